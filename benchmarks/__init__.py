@@ -1,0 +1,1 @@
+"""Benchmarks, and the public data that they share with the demo."""
