@@ -1,0 +1,18 @@
+"""Find the features that hurt a binary classifier, from its logged SHAP values."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from feature_audit.log import to_log
+
+__all__ = ["to_log"]
+
+# Loaded on first use, so that importing the package does not wait for pandas.
+_MODULES = {"to_log": "feature_audit.log"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
