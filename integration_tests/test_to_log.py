@@ -11,6 +11,7 @@ import duckdb
 import lightgbm
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import shap
 import xgboost
@@ -146,6 +147,12 @@ def test_columns_are_matched_by_name_and_may_be_categorical(library: str, path: 
     assert list(contributions) == list(data)
     with pytest.raises(ValueError, match=r"lacks.*age"):
         to_log(model, data.drop(columns="age"), labels=Y, path=path)
+
+
+def test_arrow_columns_are_matched_by_name_too(path: Path) -> None:
+    model = CLASSIFIERS["lightgbm"]().fit(X, Y)
+    log = to_log(model, pa.table(X.iloc[:, ::-1]), labels=Y, path=path)
+    assert list(check(log, model.predict_proba(X)[:, 1], Y)) == list(X)
 
 
 @pytest.mark.parametrize("library", ["lightgbm", "catboost"])

@@ -206,7 +206,7 @@ def _from_lightgbm(model: Any, data: Any) -> _Explained:
         values *= scale
     head = data.tocsr() if hasattr(data, "tocsr") else data
     expected = np.asarray(booster.predict(head[:_ROWS_CHECKED]))
-    names = list(data.columns) if isinstance(data, pd.DataFrame) else names
+    names = _column_names(data) or names
     return _Explained(values[..., :-1], values[..., -1], units, names, expected.reshape(len(expected), -1))
 
 
@@ -220,7 +220,7 @@ def _from_catboost(model: Any, data: Any) -> _Explained:
 
     names = model.feature_names_
     if names == [str(i) for i in range(len(names))]:
-        names = list(data.columns) if isinstance(data, pd.DataFrame) else None
+        names = _column_names(data) or None
     if not isinstance(data, catboost.Pool):
         data = catboost.Pool(
             _in_model_order(data, names),
@@ -243,14 +243,20 @@ def _objective_units(objective: str, log_odds: set[str], softmax: set[str]) -> U
     return "softmax" if objective in softmax else "log_odds"
 
 
+def _column_names(data: Any) -> list[Any]:
+    """The columns of a pandas or Polars frame or an Arrow table, and none for a bare matrix."""
+    return list(data.column_names if isinstance(data, pa.Table) else getattr(data, "columns", []))
+
+
 def _in_model_order(data: Any, names: Sequence[Any] | None, stored_as: Callable[[str], str] = str) -> Any:
     """Pick a frame's columns by name: LightGBM would take them by position, without a warning."""
-    if names is None or not isinstance(data, pd.DataFrame):
+    columns = {stored_as(str(column)): column for column in _column_names(data)}
+    if names is None or not columns:
         return data
-    columns = {stored_as(str(column)): column for column in data.columns}
     if missing := [name for name in names if str(name) not in columns]:
         raise ValueError(f"The data lacks the model's features {missing[:10]}.")
-    return data[[columns[str(name)] for name in names]]
+    wanted = [columns[str(name)] for name in names]
+    return data.select(wanted) if isinstance(data, pa.Table) else data[wanted]
 
 
 def _from_explanation(explanation: Any, units: Units | None) -> _Explained:
