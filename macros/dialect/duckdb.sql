@@ -1,0 +1,156 @@
+{# DuckDB's side of interface.sql. #}
+
+{% macro duckdb__text_literal(text) %}{{ return("'" ~ text.replace("'", "''") ~ "'") }}{% endmacro %}
+
+{% macro duckdb__regex_matches(text, pattern) -%}
+    regexp_matches({{ text }}, {{ text_literal(pattern) }})
+{%- endmacro %}
+
+{% macro duckdb__regex_replace(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, {{ text_literal(pattern) }}, {{ text_literal(replacement) }}, 'g')
+{%- endmacro %}
+
+{% macro duckdb__fast_hash(expressions) %}hash({{ expressions | join(', ') }}){% endmacro %}
+
+{% macro duckdb__md5_prefix(text) %}cast('0x' || left(md5({{ text }}), 8) as bigint){% endmacro %}
+
+
+{% macro duckdb__is_finite(number) %}isfinite({{ number }}){% endmacro %}
+
+{% macro duckdb__utc_type() %}timestamp{% endmacro %}
+
+{% macro duckdb__zoned_to_utc(zoned) %}make_timestamp(epoch_us({{ zoned }})){% endmacro %}
+
+{% macro duckdb__microseconds_to_utc(number) %}make_timestamp(cast({{ number }} as bigint)){% endmacro %}
+
+{% macro duckdb__text_to_utc(text, format) -%}
+    {%- set spellings = [] -%}
+    {%- for date in ['%Y-%m-%d', '%Y/%m/%d', '%Y.%m.%d', '%d.%m.%Y', '%d %b %Y', '%d %B %Y', '%d-%b-%Y', '%b %d, %Y', '%B %d, %Y'] -%}
+        {%- for time in ['', ' %H:%M', ' %H:%M:%S', ' %I:%M %p', ' %I:%M:%S %p'] -%}
+            {%- do spellings.append("'" ~ date ~ time ~ "'") -%}
+        {%- endfor -%}
+    {%- endfor -%}
+    {%- set clock = '^\\d{4}[-/]\\d\\d?[-/]\\d\\d?[ T]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?' -%}
+    coalesce(
+        {% if format is not none -%}
+            {{ zoned_to_utc('try_strptime(' ~ text ~ ', ' ~ text_literal(format) ~ ')') }},
+        {%- endif %}
+        case
+            {# A cast to timestamp drops an offset or a PM without a word, so it gets only text that has neither. #}
+            when {{ regex_matches(text, '^\\d{4}[-/]\\d\\d?[-/]\\d\\d?$|' ~ clock ~ '(Z| UTC|\\+00(:?00)?)?$') }}
+                then try_cast({{ text }} as timestamp)
+            when {{ regex_matches(text, clock ~ '( ?[+-][\\d:]+| [A-Za-z]+/\\S+| GMT)$') }}
+                then {{ zoned_to_utc('try_cast(' ~ regex_replace(text, ' ([+-])', '\\1') ~ ' as timestamptz)') }}
+            when {{ regex_matches(text, '\\d{4}') }}
+                then try_strptime({{ text }}, [{{ spellings | join(', ') }}])
+        end
+    )
+{%- endmacro %}
+
+{% macro duckdb__time_literal(text, kind) -%}
+    {{ "timestamptz '" ~ text ~ "+00'" if kind == 'zoned' else "timestamp '" ~ text ~ "'" }}
+{%- endmacro %}
+
+{% macro duckdb__truncate_time(unit, time) %}cast(date_trunc('{{ unit }}', {{ time }}) as timestamp){% endmacro %}
+
+
+{% macro duckdb__list_of(items, type) %}cast([{{ items | join(', ') }}] as {{ type }}[]){% endmacro %}
+
+{% macro duckdb__list_cast(list, type) %}cast({{ list }} as {{ type }}[]){% endmacro %}
+
+{% macro duckdb__list_length(list) %}len({{ list }}){% endmacro %}
+
+{% macro duckdb__list_item(list, position) %}list_extract({{ list }}, {{ position }}){% endmacro %}
+
+{% macro duckdb__list_concat(first, second) %}list_concat({{ first }}, {{ second }}){% endmacro %}
+
+{% macro duckdb__list_resize(list, length) %}list_resize({{ list }}, {{ length }}){% endmacro %}
+
+{% macro duckdb__list_sum(list) %}list_sum({{ list }}){% endmacro %}
+
+{% macro duckdb__list_count(list) %}list_count({{ list }}){% endmacro %}
+
+{% macro duckdb__list_distinct(list) %}list_distinct({{ list }}){% endmacro %}
+
+{% macro duckdb__list_sort(list) %}list_sort({{ list }}){% endmacro %}
+
+{% macro duckdb__list_join(list, separator) %}array_to_string({{ list }}, {{ text_literal(separator) }}){% endmacro %}
+
+{% macro duckdb__list_transform(list, item, expression) -%}
+    list_transform({{ list }}, lambda {{ item }}: {{ expression }})
+{%- endmacro %}
+
+{% macro duckdb__list_filter(list, item, condition) -%}
+    list_filter({{ list }}, lambda {{ item }}: {{ condition }})
+{%- endmacro %}
+
+{% macro duckdb__list_entries(names, amounts) -%}
+    list_transform(list_zip({{ names }}, {{ amounts }}), lambda pair: {'name': pair[1], 'amount': pair[2]})
+{%- endmacro %}
+
+{% macro duckdb__record_of(fields) -%}
+    struct_pack({% for name, field in fields.items() %}{{ name }} := {{ field[0] }}{{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{# Unnesting in the select list is ten times as fast as a lateral join. #}
+{% macro duckdb__select_unnested(relation, columns, names, amounts) -%}
+    select {{ columns | join(', ') }}, unnest({{ names }}) as feature, unnest({{ amounts }}) as amount
+    from {{ relation }}
+{%- endmacro %}
+
+{% macro duckdb__least_entries(name, sort_key, count) -%}
+    {{ list_entries(
+        'min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')',
+        'min(' ~ sort_key ~ ', ' ~ count ~ ')'
+    ) }}
+{%- endmacro %}
+
+{% macro duckdb__select_entries(relation, columns, list) -%}
+    select {{ columns | join(', ') }}, unnest({{ list }}) as entry
+    from {{ relation }}
+{%- endmacro %}
+
+
+{% macro duckdb__describe_columns(relation) %}
+    {% set columns = [] %}
+    {% for row in query_rows('select column_name, column_type from (describe select * from ' ~ relation ~ ')') %}
+        {% do columns.append({'name': row[0], 'type': row[1], 'sql': '"' ~ row[0].replace('"', '""') ~ '"'}) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+{% macro duckdb__describe_fields(relation, column) %}
+    {% set record = column.sql ~ ('[1]' if column.type.endswith(']') else '') %}
+    {{ return(describe_columns('(select unnest(' ~ record ~ ') from ' ~ relation ~ ')')) }}
+{% endmacro %}
+
+{% macro duckdb__type_kind(type) %}
+    {% for kind, pattern in [
+        ('record_list', 'STRUCT.*\\)\\[\\d*\\]'),
+        ('list', '.*\\]'),
+        ('map', 'MAP.*'),
+        ('record', 'STRUCT.*'),
+        ('boolean', 'BOOLEAN'),
+        ('integer', 'U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER'),
+        ('number', 'FLOAT|DOUBLE|DECIMAL.*'),
+        ('date', 'DATE'),
+        ('zoned', 'TIMESTAMP.*(ZONE|TZ).*'),
+        ('timestamp', 'TIMESTAMP.*'),
+    ] if modules.re.match('(?s)(' ~ pattern ~ ')$', type) %}
+        {{ return(kind) }}
+    {% endfor %}
+    {{ return('text') }}
+{% endmacro %}
+
+{% macro duckdb__text_at_path(column, steps) -%}
+    {%- set pointer = '/' ~ steps | map('replace', '~', '~0') | map('replace', '/', '~1') | join('/') -%}
+    {%- set json = 'try_cast(' ~ column.sql ~ ' as json)' if type_kind(column.type) == 'text' else 'to_json(' ~ column.sql ~ ')' -%}
+    json_extract_string({{ json }}, {{ text_literal(pointer) }})
+{%- endmacro %}
+
+
+{% macro duckdb__batch_storage() %}{{ return({}) }}{% endmacro %}
+
+{% macro duckdb__delete_batches(relation, batch_ids) -%}
+    delete from {{ relation }} where batch_id in ({{ text_literals(batch_ids) | join(', ') }})
+{%- endmacro %}

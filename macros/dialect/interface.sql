@@ -1,0 +1,190 @@
+{# Everything that differs between engines. An adapter implements each macro as `<adapter>__<name>`. #}
+
+
+{# Text and hashes #}
+
+{# A literal that holds exactly this text, whatever characters it has. #}
+{% macro text_literal(text) %}
+    {{ return(adapter.dispatch('text_literal', 'feature_audit')(text | string)) }}
+{% endmacro %}
+
+{# Whether the regular expression matches anywhere in the text. #}
+{% macro regex_matches(text, pattern) %}
+    {{ return(adapter.dispatch('regex_matches', 'feature_audit')(text, pattern)) }}
+{% endmacro %}
+
+{# Replaces every match. The replacement refers to groups as \1. #}
+{% macro regex_replace(text, pattern, replacement) %}
+    {{ return(adapter.dispatch('regex_replace', 'feature_audit')(text, pattern, replacement)) }}
+{% endmacro %}
+
+{# A fast 64-bit hash of a list of expressions, any of which may be NULL. #}
+{% macro fast_hash(expressions) %}
+    {{ return(adapter.dispatch('fast_hash', 'feature_audit')(expressions)) }}
+{% endmacro %}
+
+{# The first 32 bits of the text's MD5, as a number that is the same on every engine. #}
+{% macro md5_prefix(text) %}
+    {{ return(adapter.dispatch('md5_prefix', 'feature_audit')(text)) }}
+{% endmacro %}
+
+
+{# Numbers and time #}
+
+{# False for NaN and the infinities, NULL for NULL. #}
+{% macro is_finite(number) %}
+    {{ return(adapter.dispatch('is_finite', 'feature_audit')(number)) }}
+{% endmacro %}
+
+{# The type of a timestamp in microseconds, without a zone. All such values are in UTC. #}
+{% macro utc_type() %}
+    {{ return(adapter.dispatch('utc_type', 'feature_audit')()) }}
+{% endmacro %}
+
+{% macro zoned_to_utc(zoned) %}
+    {{ return(adapter.dispatch('zoned_to_utc', 'feature_audit')(zoned)) }}
+{% endmacro %}
+
+{% macro microseconds_to_utc(number) %}
+    {{ return(adapter.dispatch('microseconds_to_utc', 'feature_audit')(number)) }}
+{% endmacro %}
+
+{# NULL where the text is unreadable or ambiguous. `format` is the user's own, or none. #}
+{% macro text_to_utc(text, format) %}
+    {{ return(adapter.dispatch('text_to_utc', 'feature_audit')(text, format)) }}
+{% endmacro %}
+
+{# A literal for 'YYYY-MM-DD hh:mm:ss' in UTC, to compare with a column of that kind so that partitions are pruned. #}
+{% macro time_literal(text, kind='timestamp') %}
+    {{ return(adapter.dispatch('time_literal', 'feature_audit')(text, kind)) }}
+{% endmacro %}
+
+{# Weeks start on Monday. #}
+{% macro truncate_time(unit, time) %}
+    {{ return(adapter.dispatch('truncate_time', 'feature_audit')(unit, time)) }}
+{% endmacro %}
+
+
+{# Lists #}
+
+{% macro list_of(items, type) %}
+    {{ return(adapter.dispatch('list_of', 'feature_audit')(items, type)) }}
+{% endmacro %}
+
+{% macro list_cast(list, type) %}
+    {{ return(adapter.dispatch('list_cast', 'feature_audit')(list, type)) }}
+{% endmacro %}
+
+{% macro list_length(list) %}
+    {{ return(adapter.dispatch('list_length', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{# The item at a position that counts from 1, or NULL. #}
+{% macro list_item(list, position) %}
+    {{ return(adapter.dispatch('list_item', 'feature_audit')(list, position)) }}
+{% endmacro %}
+
+{# A NULL list counts as empty. #}
+{% macro list_concat(first, second) %}
+    {{ return(adapter.dispatch('list_concat', 'feature_audit')(first, second)) }}
+{% endmacro %}
+
+{# Cuts a list to this length, or pads it with NULL. #}
+{% macro list_resize(list, length) %}
+    {{ return(adapter.dispatch('list_resize', 'feature_audit')(list, length)) }}
+{% endmacro %}
+
+{# Skips NULL items, and is NULL where there are no others. #}
+{% macro list_sum(list) %}
+    {{ return(adapter.dispatch('list_sum', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{# The number of items that are not NULL. #}
+{% macro list_count(list) %}
+    {{ return(adapter.dispatch('list_count', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{% macro list_distinct(list) %}
+    {{ return(adapter.dispatch('list_distinct', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{% macro list_sort(list) %}
+    {{ return(adapter.dispatch('list_sort', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{% macro list_join(list, separator) %}
+    {{ return(adapter.dispatch('list_join', 'feature_audit')(list, separator)) }}
+{% endmacro %}
+
+{% macro list_transform(list, item, expression) %}
+    {{ return(adapter.dispatch('list_transform', 'feature_audit')(list, item, expression)) }}
+{% endmacro %}
+
+{% macro list_filter(list, item, condition) %}
+    {{ return(adapter.dispatch('list_filter', 'feature_audit')(list, item, condition)) }}
+{% endmacro %}
+
+{# Pairs up two lists as records with the fields `name` and `amount`. #}
+{% macro list_entries(names, amounts) %}
+    {{ return(adapter.dispatch('list_entries', 'feature_audit')(names, amounts)) }}
+{% endmacro %}
+
+{# A record from a mapping of field name to [expression, type]. #}
+{% macro record_of(fields) %}
+    {{ return(adapter.dispatch('record_of', 'feature_audit')(fields)) }}
+{% endmacro %}
+
+{# `select <columns>, feature, amount from <relation>`, one row per item. Past the end of `names`, feature is NULL. #}
+{% macro select_unnested(relation, columns, names, amounts) %}
+    {{ return(adapter.dispatch('select_unnested', 'feature_audit')(relation, columns, names, amounts)) }}
+{% endmacro %}
+
+{# An aggregate: the `count` least sort keys that are not NULL, as records of `name` and `amount` (the key). #}
+{% macro least_entries(name, sort_key, count) %}
+    {{ return(adapter.dispatch('least_entries', 'feature_audit')(name, sort_key, count)) }}
+{% endmacro %}
+
+{# `select <columns>, entry from <relation>`, one row per record of the list. #}
+{% macro select_entries(relation, columns, list) %}
+    {{ return(adapter.dispatch('select_entries', 'feature_audit')(relation, columns, list)) }}
+{% endmacro %}
+
+
+{# The log's columns #}
+
+{# The columns of anything that can follow `from`, as dicts of name, type and sql. #}
+{% macro describe_columns(relation) %}
+    {{ return(adapter.dispatch('describe_columns', 'feature_audit')(relation)) }}
+{% endmacro %}
+
+{# The same for the fields of a record, or of the records in a list. `sql` is the quoted field name. #}
+{% macro describe_fields(relation, column) %}
+    {{ return(adapter.dispatch('describe_fields', 'feature_audit')(relation, column)) }}
+{% endmacro %}
+
+{# One of: map, record, record_list, list, boolean, integer, number, date, timestamp, zoned, text. #}
+{% macro type_kind(type) %}
+    {{ return(adapter.dispatch('type_kind', 'feature_audit')(type)) }}
+{% endmacro %}
+
+{# The text at a path of keys and positions inside a record, list or JSON column. #}
+{% macro text_at_path(column, steps) %}
+    {{ return(adapter.dispatch('text_at_path', 'feature_audit')(column, steps)) }}
+{% endmacro %}
+
+{# Selects `*`, and the column `contribution_text` as the lists `feature_names` and `value_texts`: NULL if unreadable. #}
+{% macro select_text_entries(relation) %}
+    {{ return(adapter.dispatch('select_text_entries', 'feature_audit')(relation)) }}
+{% endmacro %}
+
+
+{# Storage #}
+
+{# Model config for a table that grows by batch, and deletes whole batches. #}
+{% macro batch_storage() %}
+    {{ return(adapter.dispatch('batch_storage', 'feature_audit')()) }}
+{% endmacro %}
+
+{% macro delete_batches(relation, batch_ids) %}
+    {{ return(adapter.dispatch('delete_batches', 'feature_audit')(relation, batch_ids)) }}
+{% endmacro %}

@@ -1,0 +1,60 @@
+{# A label or a prediction as comparable text: lower case, with true and 1.0 as '1'. NULL while it is unknown. #}
+{% macro read_class(column) -%}
+    {%- if not column or column.kind == 'integer' -%}
+        {{ read_text(column) }}
+    {%- else -%}
+        {%- set text = 'lower(trim(' ~ to_text(column.sql) ~ '))' -%}
+        {#- Beside a positive label of the user's own, "none" may well be the other class. -#}
+        {%- set unknown = "'', 'nan', 'null'" if negative_classes() is none else blank_spellings() ~ ", 'nan', 'pending'" -%}
+        case
+            when {{ text }} in ('1', 'true') then '1'
+            when {{ text }} in ('0', 'false') then '0'
+            when {{ text }} in ({{ text_literals(positive_classes() + (negative_classes() or [])) | join(', ') }}) then {{ text }}
+            when {{ text }} not in ({{ unknown }}) then {{ regex_replace(text, '^(-?\\d+)[.,]0+$', '\\1') }}
+        end
+    {%- endif -%}
+{%- endmacro %}
+
+
+{% macro positive_classes() %}
+    {% set label = setting('positive_label') %}
+    {{ return(['1'] if label is none else class_spellings(label)) }}
+{% endmacro %}
+
+
+{# None where any one other value is the negative class. #}
+{% macro negative_classes() %}
+    {% if setting('negative_label') is not none %}
+        {{ return(class_spellings(setting('negative_label'))) }}
+    {% endif %}
+    {{ return(['0'] if setting('positive_label') is none else none) }}
+{% endmacro %}
+
+
+{% macro class_spellings(label) %}
+    {# YAML reads a bare yes or no as a boolean. #}
+    {% if label is boolean %}
+        {{ return(['1', 'yes'] if label else ['0', 'no']) }}
+    {% endif %}
+    {% set text = modules.re.sub('^(-?\\d+)[.,]0+$', '\\1', label | string | trim | lower) %}
+    {{ return([{'true': '1', 'false': '0'}.get(text, text)]) }}
+{% endmacro %}
+
+
+{# True for the positive class, false for the negative one, NULL for no value or for a third one. #}
+{% macro class_is_positive(text) -%}
+    case
+        when {{ text }} in ({{ text_literals(positive_classes()) | join(', ') }}) then true
+        {% if negative_classes() is none -%}
+        when {{ text }} is not null then false
+        {%- else -%}
+        when {{ text }} in ({{ text_literals(negative_classes()) | join(', ') }}) then false
+        {%- endif %}
+    end
+{%- endmacro %}
+
+
+{# The value, where it is taken for the negative class only because it is not the positive one. #}
+{% macro other_class(text) -%}
+    {{ to_text('null') if negative_classes() is not none else 'case when not ' ~ class_is_positive(text) ~ ' then ' ~ text ~ ' end' }}
+{%- endmacro %}

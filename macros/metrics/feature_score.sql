@@ -1,0 +1,11 @@
+{# The formula behind `score`. Edit it here, or define default__feature_score() in your own project. #}
+{% macro default__feature_score() -%}
+    {%- set weights = feature_audit.outcome_weights() -%}
+    ({{ weights.TP }} * tp_help + {{ weights.FP }} * fp_help + {{ weights.TN }} * tn_help + {{ weights.FN }} * fn_help)
+    / nullif({{ weights.TP }} * tp_hits + {{ weights.FP }} * fp_hits + {{ weights.TN }} * tn_hits + {{ weights.FN }} * fn_hits, 0)
+{%- endmacro %}
+
+
+{% macro feature_score() %}
+    {{ return(adapter.dispatch('feature_score', 'feature_audit')()) }}
+{% endmacro %}

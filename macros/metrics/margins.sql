@@ -1,0 +1,33 @@
+{# A margin is the model's output in the contributions' units. Inside a logarithm, probabilities stay 1e-6 from 0 and 1. #}
+
+{% macro clip(value, least, greatest) -%}
+    case when {{ value }} < {{ least }} then {{ least }} when {{ value }} > {{ greatest }} then {{ greatest }} else {{ value }} end
+{%- endmacro %}
+
+
+{% macro probability_to_margin(probability) -%}
+    {%- if setting('units') == 'probability' -%}
+        {{ probability }}
+    {%- else -%}
+        -ln(1 / {{ clip(probability, '1e-6', '0.999999e0') }} - 1)
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# The margin as seen from the true class: higher is better. `toward_truth` is 1 for positives and -1 for negatives. #}
+{% macro true_class_margin(margin, toward_truth) -%}
+    {%- if setting('units') == 'probability' -%}
+        (1 - {{ toward_truth }}) / 2 + {{ toward_truth }} * {{ margin }}
+    {%- else -%}
+        {{ toward_truth }} * {{ margin }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{% macro log_loss(true_margin) -%}
+    {%- if setting('units') == 'probability' -%}
+        -ln({{ clip(true_margin, '1e-6', '0.999999e0') }})
+    {%- else -%}
+        ln(1 + exp(-{{ clip(true_margin, '-13.815509557963773e0', '13.815509557963773e0') }}))
+    {%- endif -%}
+{%- endmacro %}

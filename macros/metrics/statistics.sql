@@ -1,0 +1,42 @@
+{# The standard error of a weighted mean, sqrt(Σw²(x − mean)²) ÷ Σw, from sums that merge. #}
+{% macro mean_stderr(mean, w, w2, w2_x, w2_xx) -%}
+    {%- set spread -%}
+        ({{ w2_xx }} - 2 * {{ mean }} * {{ w2_x }} + {{ mean }} * {{ mean }} * {{ w2 }})
+    {%- endset -%}
+    {#- For constant values the subtraction leaves only rounding, of either sign. -#}
+    sqrt(case when {{ spread }} <= 1e-13 * {{ w2_xx }} then 0 else {{ spread }} end) / nullif({{ w }}, 0)
+{%- endmacro %}
+
+
+{#
+    How many standard errors from 0 are significant at level `alpha`, two-sided, over this many tests
+    (Bonferroni). The normal quantile is Acklam's approximation for the tail, good to about 1e-8.
+#}
+{% macro critical_z(alpha, tests) -%}
+    {%- set q = 'sqrt(-2 * ln(' ~ number_literal(alpha / 2) ~ ' / (' ~ tests ~ ')))' -%}
+    (((((7.784894002430293e-3 * {{ q }} + 3.223964580411365e-1) * {{ q }} + 2.400758277161838e0) * {{ q }}
+        + 2.549732539343734e0) * {{ q }} - 4.374664141464968e0) * {{ q }} - 2.938163982698783e0)
+    / ((((7.784695709041462e-3 * {{ q }} + 3.224671290700398e-1) * {{ q }} + 2.445134137142996e0) * {{ q }}
+        + 3.754408661907416e0) * {{ q }} + 1)
+{%- endmacro %}
+
+
+{# Σ weight^power × expression. Without row weights the powers coincide, and the engine sums each only once. #}
+{% macro weighted_sum(expression, power, has_weights) -%}
+    {%- if not has_weights -%}
+        {{ 'cast(count(*) as double)' if expression == '1' else 'sum(' ~ expression ~ ')' }}
+    {%- else -%}
+        sum({{ 'weight * ' * power }}{{ expression }})
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# What a row's loss_reduction would be with this share of positives, and the variance of that. #}
+{% macro loss_reduction_at(metrics, share) -%}
+    ({{ share }} * {{ metrics }}.positive_loss_reduction + (1 - {{ share }}) * {{ metrics }}.negative_loss_reduction)
+{%- endmacro %}
+
+{% macro loss_reduction_error_at(metrics, share) -%}
+    (power({{ share }} * {{ metrics }}.positive_loss_reduction_stderr, 2)
+    + power((1 - {{ share }}) * {{ metrics }}.negative_loss_reduction_stderr, 2))
+{%- endmacro %}

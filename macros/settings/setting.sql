@@ -1,0 +1,71 @@
+{# Every setting and its default. The var's name is `feature_audit_` plus the key. #}
+{% macro setting_defaults() %}
+    {{ return({
+        'path': none,
+        'relation': none,
+        'format': none,
+        'csv_options': {},
+        'timestamp_format': none,
+        'columns': {},
+        'features': none,
+        'feature_names': none,
+        'bias_names': ['bias', 'BiasTerm', '(Intercept)', 'expected_value', 'base_value'],
+        'sign': 'positive_class',
+        'units': 'log_odds',
+        'positive_label': none,
+        'negative_label': none,
+        'threshold': 0.5,
+        'labels_path': none,
+        'labels_relation': none,
+        'groups': {},
+        'max_bad_row_share': 0,
+        'min_contribution': 0.1,
+        'weights': {},
+        'unstable_high': 0.2,
+        'unstable_low': 0.02,
+        'period': 'day',
+        'baseline_periods': 14,
+        'min_shift': 0.15,
+        'accepted': [],
+        'fail_on': [],
+        'freeze_after_days': none,
+    }) }}
+{% endmacro %}
+
+
+{% macro setting(name) %}
+    {% set key = 'feature_audit_' ~ name %}
+    {# var() renders text as Jinja. A path or label from the command line is data, so it bypasses that. #}
+    {% set from_command_line = invocation_args_dict.get('vars') or {} %}
+    {% if key in from_command_line and not name.endswith('relation') %}
+        {% set value = from_command_line[key] %}
+    {% else %}
+        {% set value = var(key, none) %}
+    {% endif %}
+    {{ return(feature_audit.setting_defaults()[name] if value is none else value) }}
+{% endmacro %}
+
+
+{# A list setting, which may also be given as its one item. #}
+{% macro setting_list(name) %}
+    {{ return(feature_audit.as_list(feature_audit.setting(name))) }}
+{% endmacro %}
+
+
+{% macro as_list(value) %}
+    {% if value is none %}
+        {{ return([]) }}
+    {% endif %}
+    {{ return(value if value is sequence and value is not string and value is not mapping else [value]) }}
+{% endmacro %}
+
+
+{# Only this project, run on its own, falls back to the demo. A package never does. #}
+{% macro is_demo() %}
+    {{ return(project_name == 'feature_audit' and setting('path') is none and setting('relation') is none) }}
+{% endmacro %}
+
+
+{% macro refuse(message) %}
+    {% do exceptions.raise_compiler_error('feature_audit: ' ~ message) %}
+{% endmacro %}

@@ -1,0 +1,56 @@
+{# Small SQL fragments that are the same on every engine. #}
+
+{# In exponent form, so that no engine reads it as a decimal or an integer. #}
+{% macro number_literal(value) %}
+    {% set digits = value | float | string %}
+    {{ return(digits if 'e' in digits else digits ~ 'e0') }}
+{% endmacro %}
+
+
+{% macro number_setting(name) %}
+    {{ return(number_literal(setting(name))) }}
+{% endmacro %}
+
+
+{% macro text_literals(texts) %}
+    {% set literals = [] %}
+    {% set literal = adapter.dispatch('text_literal', 'feature_audit') %}
+    {% for text in texts %}
+        {% do literals.append(literal(text | string)) %}
+    {% endfor %}
+    {{ return(literals) }}
+{% endmacro %}
+
+
+{% macro to_text(expression) %}cast({{ expression }} as {{ dbt.type_string() }}){% endmacro %}
+
+
+{# Joins on these columns. In those that may be NULL, NULL equals NULL. #}
+{% macro same_keys(left, right, columns) -%}
+    {%- for column in columns -%}
+        {{ left }}.{{ column }} {{ 'is not distinct from' if column in ['slice_start', 'period_start', 'segment', 'is_predicted_positive'] else '=' }} {{ right }}.{{ column }}
+        {{- ' and ' if not loop.last }}
+    {%- endfor -%}
+{%- endmacro %}
+
+
+{# An order-free digest of many rows. The sum is decimal because it would overflow 64 bits. #}
+{% macro sum_of_hashes(expressions) %}sum(cast({{ fast_hash(expressions) }} as decimal(38, 0))){% endmacro %}
+
+
+{# The rows of a query about the log or this run's tables. Empty unless dbt is building them. #}
+{% macro query_rows(sql) %}
+    {{ return(run_query(sql).rows if is_building() else []) }}
+{% endmacro %}
+
+
+{% macro query_column(sql) %}
+    {{ return(query_rows(sql) | map(attribute=0) | list) }}
+{% endmacro %}
+
+
+{# A number for a message, with the same digits on every engine. #}
+{% macro rounded_text(number, decimals=none) -%}
+    {%- set decimals = decimals if decimals is not none else 4 if setting('units') == 'probability' else 3 -%}
+    {{ to_text('cast(round(' ~ number ~ ', ' ~ decimals ~ ') as decimal(30, ' ~ decimals ~ '))') }}
+{%- endmacro %}

@@ -1,0 +1,7 @@
+select * from {{ ref('int_feature_audit__row_problems') }}
+union all
+select * from {{ ref('int_feature_audit__value_problems') }}
+union all
+select * from {{ ref('int_feature_audit__sign_problems') }}
+union all
+select * from {{ ref('int_feature_audit__unit_problems') }}

@@ -1,0 +1,122 @@
+{{ config(materialized='ephemeral') }}
+
+{%- set declared = setting('sign') %}
+{%- set directions = {
+    'positive_class': '1',
+    'negative_class': '-1',
+    'predicted_class': 'case when is_predicted_positive then 1 else -1 end',
+    'true_label': "case when status in ('TP', 'FN') then 1 when status in ('TN', 'FP') then -1 end",
+} %}
+
+with moments as (
+
+    select * from {{ ref('int_feature_audit__total_moments') }}
+
+),
+
+-- Each outcome's totals as they would be under each convention.
+candidates as (
+
+    {% for convention, direction in directions.items() -%}
+        select
+            *,
+            '{{ convention }}' as convention,
+            ({{ direction }}) * ({{ directions[declared] }}) as turn
+        from moments
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+
+),
+
+-- With a probability: within every outcome, a higher total must go with a higher probability.
+correlations as (
+
+    select
+        *,
+        turn * covariance / sqrt(total_variance * probability_variance) as correlation
+    from candidates
+    where margin_source = 'probability' and total_variance > 1e-12 and probability_variance > 1e-14
+
+),
+
+by_probability as (
+
+    select
+        subject,
+        in_period,
+        margin_source,
+        convention,
+        sum(sample_size * correlation) / sum(sample_size) as fit,
+        -- The correlation's t statistic is under -6.
+        count_if(
+            correlation < -0.2 and correlation * correlation * (sample_size - 2) > 36 * (1 - correlation * correlation)
+        ) > 0 as is_contradicted,
+        true as is_supported
+    from correlations
+    group by subject, in_period, margin_source, convention
+
+),
+
+-- Without one: predicted positives must have clearly higher totals than predicted negatives.
+separations as (
+
+    select
+        high.subject,
+        high.in_period,
+        high.margin_source,
+        high.convention,
+        (high.turn * high.mean_total - low.turn * low.mean_total)
+        / sqrt((high.total_variance + low.total_variance) / 2 + 1e-12) as separation,
+        sqrt(1 / high.sample_size + 1 / low.sample_size) as stderr
+    from candidates as high
+    inner join candidates as low
+        on {{ same_keys('high', 'low', ['subject', 'margin_source', 'has_margin', 'convention']) }}
+    where high.margin_source != 'probability' and high.is_predicted_positive and not low.is_predicted_positive
+
+),
+
+by_prediction as (
+
+    select
+        subject,
+        in_period,
+        margin_source,
+        convention,
+        min(separation) as fit,
+        min(separation + 3 * stderr) < 0.5 as is_contradicted,
+        min(separation - stderr) > 0.5 and max(separation - 3 * stderr) > 1 as is_supported
+    from separations
+    group by subject, in_period, margin_source, convention
+
+),
+
+fits as (
+
+    select * from by_probability
+    union all
+    select * from by_prediction
+
+),
+
+contradictions as (
+
+    select
+        wrong.subject,
+        other.convention,
+        row_number() over (
+            order by wrong.in_period, wrong.subject, other.is_contradicted, round(other.fit, 6) desc, other.convention
+        ) as place
+    from fits as wrong
+    inner join fits as other on {{ same_keys('wrong', 'other', ['subject', 'margin_source']) }}
+    where
+        wrong.convention = '{{ declared }}' and wrong.is_contradicted
+        and other.convention != wrong.convention and other.is_supported and other.fit > wrong.fit
+
+)
+
+select
+    5 as priority,
+    {{ text_literal(log_name()) }} || ': feature_audit_sign is {{ declared }}, but the contributions of ' || subject
+    || ' then add up against its own predictions. They fit feature_audit_sign: ' || convention || '.' as message
+from contradictions
+where place = 1

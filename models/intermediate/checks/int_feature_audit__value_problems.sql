@@ -1,0 +1,58 @@
+{{ config(materialized='ephemeral') }}
+
+{%- set largest = number_literal(limits().contribution_size) %}
+
+with suspect_cells as (
+
+    select * from {{ ref('int_feature_audit__prediction_totals') }}
+    where most_values_of_a_feature > row_count or greatest_size > {{ largest }}
+
+),
+
+suspects as (
+
+    select
+        statistics.feature,
+        statistics.value_count + statistics.not_finite_count > suspect_cells.row_count as is_repeated,
+        greatest(-statistics.min_help, statistics.max_help) > {{ largest }} as is_huge
+    from {{ ref('int_feature_audit__statistics') }} as statistics
+    inner join suspect_cells
+        on {{ same_keys('statistics', 'suspect_cells', cell_keys()) }}
+    where statistics.feature is not null
+
+),
+
+classes as (
+
+    {% for column in ['least_other_label', 'greatest_other_label', 'least_other_logged_prediction', 'greatest_other_logged_prediction'] -%}
+        select
+            model_name,
+            {{ column }} as other_class
+        from {{ ref('stg_feature_audit__deliveries') }}
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+
+)
+
+select distinct
+    4 as priority,
+    {{ text_literal(log_name()) }} || ': the feature "' || feature || case
+        when is_repeated then '" appears twice in one map. Log one contribution per feature and prediction.'
+        else '" has a value over the limit of {{ limits().contribution_size }} in size. Check that it is a contribution.'
+    end as message
+from suspects
+where is_repeated or is_huge
+
+union all
+
+select
+    0 as priority,
+    {{ text_literal(log_name()) }} || ': the labels and predictions of model ' || model_name || ' hold "'
+    || min(other_class) || '" and "' || max(other_class) || {{ text_literal(
+        '", and neither is feature_audit_positive_label (' ~ setting('positive_label') ~ '). Only binary classifiers '
+        ~ 'are audited: write one one-vs-rest log per class. If one of the two is a stray value, set '
+        ~ 'feature_audit_negative_label to the other.'
+    ) }} as message
+from classes
+group by model_name
+having min(other_class) != max(other_class)

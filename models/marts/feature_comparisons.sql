@@ -1,0 +1,122 @@
+{%- set pair = ['model_name', 'model_version', 'dataset', 'comparison'] -%}
+
+with metrics as (
+
+    select
+        *,
+        (tp_predictions + fn_predictions) / nullif(predictions, 0) as positive_share
+    from {{ ref('int_feature_audit__feature_metrics') }}
+    where scope = 'overall'
+
+),
+
+pairs as (
+
+    select * from {{ ref('int_feature_audit__comparison_pairs') }}
+
+),
+
+features as (
+
+    {% for version, dataset in [('model_version', 'dataset'), ('compared_version', 'compared_dataset')] -%}
+        select
+            pairs.*,
+            metrics.feature
+        from pairs
+        inner join metrics
+            on
+                pairs.model_name = metrics.model_name
+                and pairs.{{ version }} = metrics.model_version and pairs.{{ dataset }} = metrics.dataset
+        {{ 'union distinct' if not loop.last }}
+    {% endfor %}
+
+),
+
+sides as (
+
+    select
+        features.*,
+        case when earlier.feature is null then 'added' when later.feature is null then 'removed' else 'kept' end as presence,
+        later.verdict,
+        earlier.verdict as compared_verdict,
+        {% for metric in ['score', 'balanced_score', 'loss_reduction', 'importance'] -%}
+            later.{{ metric }},
+            earlier.{{ metric }} as compared_{{ metric }},
+            later.{{ metric }} - earlier.{{ metric }} as {{ metric }}_change,
+            {% if metric != 'importance' -%}
+                sqrt(power(later.{{ metric }}_stderr, 2) + power(earlier.{{ metric }}_stderr, 2)) as {{ metric }}_change_stderr,
+            {% endif -%}
+        {% endfor -%}
+        {{ loss_reduction_at('later', 'earlier.positive_share') }} - earlier.loss_reduction as change_at_same_balance,
+        sqrt({{ loss_reduction_error_at('later', 'earlier.positive_share') }} + power(earlier.loss_reduction_stderr, 2))
+            as change_at_same_balance_stderr,
+        greatest(later.non_zero_count, earlier.non_zero_count) >= 30
+        and later.predictions >= 30 and earlier.predictions >= 30 as has_enough_values,
+        0.01 * earlier.mean_importance as least_change,
+        count(*) over (partition by features.{{ pair | join(', features.') }}) as feature_count
+    from features
+    left join metrics as later on {{ same_keys('features', 'later', model_keys() + ['feature']) }}
+    left join metrics as earlier
+        on
+            {{ same_keys('features', 'earlier', ['model_name', 'feature']) }}
+            and features.compared_version = earlier.model_version and features.compared_dataset = earlier.dataset
+
+),
+
+-- As for the verdict, the evidence is loss_reduction, or balanced_score without a margin.
+evidence as (
+
+    select
+        *,
+        coalesce(loss_reduction_change, balanced_score_change) as difference,
+        case
+            when loss_reduction_change is null then balanced_score_change_stderr
+            else loss_reduction_change_stderr
+        end as difference_stderr,
+        {{ critical_z(0.05, 'feature_count') }} as critical_z
+    from sides
+
+),
+
+-- A different class balance moves loss_reduction by itself, so a change must also hold at the same balance.
+judged as (
+
+    select
+        *,
+        coalesce(
+            has_enough_values
+            and abs(difference) > critical_z * difference_stderr and abs(difference) > least_change
+            and coalesce(sign(difference) * change_at_same_balance > critical_z * change_at_same_balance_stderr, true),
+            false
+        ) as is_significant
+    from evidence
+
+)
+
+select
+    model_name,
+    model_version,
+    dataset,
+    comparison,
+    compared_version,
+    compared_dataset,
+    feature,
+    case
+        when presence != 'kept' then presence
+        when not is_significant then 'within_noise'
+        when difference < 0 then 'worse'
+        else 'better'
+    end as change,
+    is_significant,
+    verdict,
+    compared_verdict,
+    {% for metric in ['score', 'balanced_score', 'loss_reduction', 'importance'] -%}
+        {{ metric }},
+        compared_{{ metric }},
+        {{ metric }}_change,
+        {% if metric != 'importance' -%}
+            {{ metric }}_change_stderr,
+        {% endif -%}
+    {% endfor -%}
+    is_newest_version
+from judged

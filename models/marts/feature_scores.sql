@@ -1,0 +1,10 @@
+select
+    metrics.model_name,
+    metrics.model_version,
+    metrics.dataset,
+    metrics.feature,
+    {{ metric_columns('metrics') }},
+    versions.is_newest_version
+from {{ ref('int_feature_audit__feature_metrics') }} as metrics
+inner join {{ ref('int_feature_audit__versions') }} as versions on {{ same_keys('metrics', 'versions', model_keys()) }}
+where metrics.scope = 'overall'
