@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export FEATURE_AUDIT_DB ?= feature_audit.duckdb
+
+.PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-detection demo clean
+
+# Pass settings as VARS="{feature_audit_path: log.parquet}".
+build: .venv/.core
+	$(BIN)/dbt build --quiet $(if $(VARS),--vars "$$VARS")
+	@$(BIN)/python -m feature_audit.report "$$FEATURE_AUDIT_DB"
+
+dashboard: .venv/.dashboard
+	@test -e "$$FEATURE_AUDIT_DB" || $(MAKE) build
+	$(BIN)/python -m feature_audit.dashboard "$$FEATURE_AUDIT_DB" build/dashboard.html
+
+test: lint
+	$(BIN)/pytest -n 2
+
+lint: .venv/.test .venv/.dashboard
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint --processes 2 models tests
+
+test-trino test-spark: test-%: .venv/.test .venv/.%
+	$(BIN)/pytest integration_tests/engines --engine $*
+
+benchmark: .venv/.benchmark
+	$(BIN)/python -m benchmarks.speed
+
+benchmark-detection: .venv/.benchmark
+	$(BIN)/python -m benchmarks.detection
+
+demo: .venv/.benchmark
+	$(BIN)/python -m scripts.make_demo
+
+clean:
+	rm -rf target logs build
+
+.venv/.core: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/.%: .venv/.core
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[$*]"
+	@touch $@

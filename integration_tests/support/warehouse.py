@@ -1,0 +1,100 @@
+"""Runs real dbt against a scratch DuckDB file, in this process, so that a run costs about a second."""
+
+import functools
+import json
+import os
+import pickle
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+import duckdb
+from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+from dbt.cli.main import dbtRunner
+
+PROJECT = Path(__file__).resolve().parents[2]
+
+MODEL_KEYS = ["model_name", "model_version", "dataset"]
+MART_KEYS = {
+    "feature_scores": ["feature"],
+    "unstable_features": ["feature"],
+    "feature_score_history": ["period_start", "feature"],
+    "feature_segment_scores": ["segment", "feature"],
+    "feature_alerts": ["period_start", "feature"],
+    "feature_comparisons": ["comparison", "feature"],
+    "harmful_predictions": ["feature", "harm_rank"],
+    "model_performance": ["period_start"],
+    "input_audit": [],
+}
+
+
+def invoke(arguments, folder, project=PROJECT, manifest=None):
+    """One dbt command on the database in `folder`."""
+    paths = ["--project-dir", project, "--profiles-dir", PROJECT, "--log-path", folder / "logs"]
+    if arguments[0] != "deps":
+        paths += ["--target-path", folder / "target"]
+    quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json"]
+    try:
+        with mock.patch.dict(os.environ, FEATURE_AUDIT_DB=str(folder / "audit.duckdb")):
+            return dbtRunner(manifest=manifest).invoke([*arguments, *map(str, paths), *quiet])
+    finally:
+        # dbt would otherwise keep the file locked.
+        if DuckDBConnectionManager._ENV is not None:
+            DuckDBConnectionManager._ENV.close()
+        DuckDBConnectionManager.close_all_connections()
+
+
+@functools.cache
+def parsed_project():
+    with tempfile.TemporaryDirectory() as folder:
+        result = invoke(["parse", "--vars", "{feature_audit_path: any.csv}"], Path(folder))
+    assert result.success, result.exception
+    return pickle.dumps(result.result)
+
+
+def errors_of(result):
+    if result.exception:
+        return str(result.exception)
+    return "\n".join(node.message for node in result.result if node.status in ("error", "fail"))
+
+
+class Warehouse:
+    """Settings are given without their `feature_audit_` prefix."""
+
+    def __init__(self, folder, project=PROJECT):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.project = project
+        self.database = self.folder / "audit.duckdb"
+
+    def dbt(self, *arguments, **settings):
+        named = {key if key.startswith("feature_a") else f"feature_audit_{key}": v for key, v in settings.items()}
+        # Parsing takes longer than most runs, and only ref() and test severities depend on the vars.
+        reuse = self.project == PROJECT and arguments[0] == "run" and "ref(" not in str(settings)
+        manifest = pickle.loads(parsed_project()) if reuse else None
+        as_json = json.dumps(named, default=str, ensure_ascii=False)
+        return invoke([*arguments, "--vars", as_json], self.folder, self.project, manifest)
+
+    def run(self, *arguments, **settings):
+        result = self.dbt("run", *arguments, **settings)
+        assert result.success, errors_of(result)
+        return self
+
+    def score(self, *arguments, **settings):
+        """Builds only feature_scores and input_audit, which is quicker."""
+        return self.run("--select", "+feature_scores", "+input_audit", *arguments, **settings)
+
+    def refusal(self, *arguments, **settings):
+        result = self.dbt("run", *arguments, **settings)
+        assert not result.success, "the run should have been refused"
+        return errors_of(result)
+
+    def query(self, sql):
+        with duckdb.connect(self.database) as connection:
+            return connection.execute(sql).df()
+
+    def table(self, mart):
+        return self.query(f"from {mart} order by {', '.join(MODEL_KEYS + MART_KEYS[mart])}")
+
+    def marts(self):
+        return {mart: self.table(mart) for mart in MART_KEYS}
