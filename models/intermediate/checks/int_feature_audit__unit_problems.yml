@@ -1,0 +1,8 @@
+models:
+  - name: int_feature_audit__unit_problems
+    description: At most one row, where the log contradicts feature_audit_units.
+    columns:
+      - name: priority
+        description: The order in which problems are shown.
+      - name: message
+        description: The cause and the remedy.

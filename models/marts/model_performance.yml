@@ -1,0 +1,36 @@
+models:
+  - name: model_performance
+    description: How the model did. One row per model, version, dataset and period.
+    columns:
+      - name: model_name
+        description: '{{ doc("feature_audit_model_name") }}'
+      - name: model_version
+        description: '{{ doc("feature_audit_model_version") }}'
+      - name: dataset
+        description: '{{ doc("feature_audit_dataset") }}'
+      - name: period_start
+        description: '{{ doc("feature_audit_period_start") }}'
+      - name: predictions
+        description: '{{ doc("feature_audit_predictions") }}'
+      - name: pending_predictions
+        description: Predictions without a label yet. Weighted.
+      - name: tp
+        description: True positives. Weighted.
+      - name: fp
+        description: False positives. Weighted.
+      - name: tn
+        description: True negatives. Weighted.
+      - name: fn
+        description: False negatives. Weighted.
+      - name: precision
+        description: tp ÷ (tp + fp).
+      - name: recall
+        description: tp ÷ (tp + fn).
+      - name: accuracy
+        description: '(tp + tn) ÷ predictions.'
+      - name: label_coverage
+        description: The share of predictions that have a label.
+      - name: attribution_ndcg
+        description: >
+          How well the period's ranking by mean absolute contribution agrees with that of the periods before it, as
+          SageMaker Clarify defines it. 1 is the same order. NULL for the first period.

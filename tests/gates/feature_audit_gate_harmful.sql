@@ -1,0 +1,10 @@
+{{ config(severity=gate_severity('harmful'), tags=['feature_audit_gate']) }}
+
+-- A harmful feature in a model's newest version.
+select
+    model_name,
+    model_version,
+    dataset,
+    feature
+from {{ ref('feature_audit', 'feature_scores') }}
+where is_newest_version and verdict = 'harmful' and not {{ is_accepted() }}

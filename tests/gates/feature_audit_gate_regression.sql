@@ -1,0 +1,10 @@
+{{ config(severity=gate_severity('regression'), tags=['feature_audit_gate']) }}
+
+-- A feature that is significantly worse in a model's newest version than in the one before.
+select
+    model_name,
+    model_version,
+    dataset,
+    feature
+from {{ ref('feature_audit', 'feature_comparisons') }}
+where is_newest_version and comparison = 'version' and change = 'worse' and not {{ is_accepted() }}
