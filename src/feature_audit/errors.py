@@ -1,0 +1,9 @@
+"""The errors that users are meant to read."""
+
+
+class AuditError(Exception):
+    """The audit could not be run. The message says why."""
+
+
+class InputError(AuditError, ValueError):
+    """The log or a setting was refused."""
