@@ -17,7 +17,9 @@ CASES = [
 
 @pytest.mark.parametrize(("folder", "case"), CASES)
 def test_case(folder, case, warehouse, tmp_path):
-    settings = {key: folder / value if key.endswith("_path") else value for key, value in case["vars"].items()}
+    settings = {
+        key: folder / value if key.endswith("_path") else value for key, value in case["vars"].items()
+    }
     path = folder / case["file"]
     if "prepare_sql" in case:
         prepared = tmp_path / "prepared.parquet"

@@ -68,7 +68,9 @@ class Warehouse:
         self.database = self.folder / "audit.duckdb"
 
     def dbt(self, *arguments, **settings):
-        named = {key if key.startswith("feature_a") else f"feature_audit_{key}": v for key, v in settings.items()}
+        named = {
+            key if key.startswith("feature_a") else f"feature_audit_{key}": v for key, v in settings.items()
+        }
         # Parsing takes longer than most runs, and only ref() and test severities depend on the vars.
         reuse = self.project == PROJECT and arguments[0] == "run" and "ref(" not in str(settings)
         manifest = pickle.loads(parsed_project()) if reuse else None

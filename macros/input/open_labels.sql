@@ -6,7 +6,7 @@
     {% elif path is not none and is_building() %}
         {% set files = query_column(select_files(path) ~ ' order by 1') %}
         {% if not files %}
-            {% do refuse('no file matches feature_audit_labels_path (' ~ path ~ '). Correct the path.') %}
+            {% do refuse('no file with content matches feature_audit_labels_path (' ~ path ~ '). Correct the path.') %}
         {% endif %}
         {% set source = open_files(files, path, is_labels=true) %}
     {% else %}

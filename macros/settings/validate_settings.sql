@@ -38,9 +38,11 @@
     {% for name in ['features', 'feature_names', 'bias_names'] %}
         {% do require_names(name, setting(name)) %}
     {% endfor %}
-    {% for members in setting('groups').values() %}
-        {% do require_names('groups', members or [none]) %}
+    {% set members = [] %}
+    {% for group in setting('groups').values() %}
+        {% do members.extend(as_list(group) or [none]) %}
     {% endfor %}
+    {% do require_names('groups', members) %}
 
     {% for role, column in setting('columns').items() %}
         {% if role not in roles() or (column is not none and column is not string) %}
@@ -111,7 +113,7 @@
     {% for item in names if item is boolean or (item is not string and item is not integer) %}
         {% do refuse('feature_audit_' ~ name ~ ' must hold names, but holds ' ~ item ~ '. Put each name in quotes.') %}
     {% endfor %}
-    {% for name_and_uses in names | map('string') | groupby(none) if name_and_uses[1] | length > 1 %}
+    {% for name_and_uses in names | map('string') | groupby(none, case_sensitive=true) if name_and_uses[1] | length > 1 %}
         {% do refuse('feature_audit_' ~ name ~ ' holds ' ~ name_and_uses[0] ~ ' twice. Give each name once.') %}
     {% endfor %}
 {% endmacro %}

@@ -13,11 +13,10 @@
 {% macro select_files(path) -%}
     select distinct filename as source_file, size || ' ' || epoch_us(last_modified) as file_stamp
     from read_blob([{{ text_literal(path) }}, {{ text_literal((path | string).rstrip('/') ~ '/**') }}])
-    where filename = {{ text_literal(path) }} or (
-        size > 0
-        and not regexp_matches(parse_filename(filename), '^[._]')
-        and not regexp_matches(filename, '[/\\](_temporary|\.ipynb_checkpoints)[/\\]')
-    )
+    where size > 0 and (filename = {{ text_literal(path) }} or not (
+        regexp_matches(parse_filename(filename), '^[._]')
+        or regexp_matches(filename, '[/\\](_temporary|\.ipynb_checkpoints)[/\\]')
+    ))
 {%- endmacro %}
 
 

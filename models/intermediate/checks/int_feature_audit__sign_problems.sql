@@ -51,7 +51,9 @@ by_probability as (
         count_if(
             correlation < -0.2 and correlation * correlation * (sample_size - 2) > 36 * (1 - correlation * correlation)
         ) > 0 as is_contradicted,
-        true as is_supported
+        false as is_weak,
+        true as is_plausible,
+        false as is_exact
     from correlations
     group by subject, in_period, margin_source, convention
 
@@ -67,7 +69,9 @@ separations as (
         high.convention,
         (high.turn * high.mean_total - low.turn * low.mean_total)
         / sqrt((high.total_variance + low.total_variance) / 2 + 1e-12) as separation,
-        sqrt(1 / high.sample_size + 1 / low.sample_size) as stderr
+        sqrt(1 / high.sample_size + 1 / low.sample_size) as stderr,
+        least(high.turn * high.min_total, high.turn * high.max_total)
+        - greatest(low.turn * low.min_total, low.turn * low.max_total) as gap
     from candidates as high
     inner join candidates as low
         on {{ same_keys('high', 'low', ['subject', 'margin_source', 'has_margin', 'convention']) }}
@@ -83,8 +87,11 @@ by_prediction as (
         margin_source,
         convention,
         min(separation) as fit,
-        min(separation + 3 * stderr) < 0.5 as is_contradicted,
-        min(separation - stderr) > 0.5 and max(separation - 3 * stderr) > 1 as is_supported
+        min(separation + 4 * stderr) < 0 as is_contradicted,
+        min(separation + 2 * stderr) < 0.5 as is_weak,
+        min(separation) > 0.5 and max(separation - 3 * stderr) > 1 as is_plausible,
+        -- A whole log splits at one value, and its classes meet there. A base value alone would keep them far apart.
+        min(gap) > -0.01 and min(separation) < 4 and max(stderr) < 0.4 and min(stderr) < 0.25 as is_exact
     from separations
     group by subject, in_period, margin_source, convention
 
@@ -109,8 +116,8 @@ contradictions as (
     from fits as wrong
     inner join fits as other on {{ same_keys('wrong', 'other', ['subject', 'margin_source']) }}
     where
-        wrong.convention = '{{ declared }}' and wrong.is_contradicted
-        and other.convention != wrong.convention and other.is_supported and other.fit > wrong.fit
+        wrong.convention = '{{ declared }}' and other.fit > wrong.fit
+        and ((wrong.is_contradicted and other.is_plausible) or (wrong.is_weak and other.is_exact))
 
 )
 
