@@ -253,7 +253,7 @@ def test_explanation_with_each_class_in_log_odds(labels: Any, path: Path) -> Non
 def test_optional_columns_stay_with_their_rows_across_row_groups(
     path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    monkeypatch.setattr("feature_audit.log._VALUES_PER_ROW_GROUP", 4)
+    monkeypatch.setattr("feature_audit.log.parquet._VALUES_PER_ROW_GROUP", 4)
     values, names = [[1, 2], [3, 4], [-5, -6]], ["it's, a=b", "Größe"]
     to_log(
         explanation(values, names=names),

@@ -1,0 +1,24 @@
+"""What every source is read into."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import numpy.typing as npt
+
+Floats = npt.NDArray[np.floating[Any]]
+Units = Literal["log_odds", "probability", "softmax"]
+
+# Covers float32 sums over thousands of trees, and is far below any mistake of sign or units.
+TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Explained:
+    values: Floats  # rows x outputs x features
+    base: Floats  # rows x outputs
+    units: Units
+    names: Sequence[Any] | None
+    # The model's own probabilities for the first rows (rows x outputs), to check the conversion against.
+    expected: Floats | None = None

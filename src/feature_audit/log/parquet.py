@@ -1,0 +1,56 @@
+"""Writing a log a row group at a time, so that memory stays flat."""
+
+import re
+from collections.abc import Hashable
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from feature_audit.log.explained import Explained
+from feature_audit.log.log_odds import log_odds, sigmoid
+
+_VALUES_PER_ROW_GROUP = 2_000_000
+
+
+def class_path(path: Path, position: int, name: Hashable) -> Path:
+    # The position keeps classes apart whose names differ only in what a file name cannot hold.
+    slug = re.sub(r"\W+", "_", str(name))[:40]
+    return path.with_name(f"{path.stem}.{position}-{slug}.parquet")
+
+
+def write_log(path: Path, explained: Explained, position: int, names: list[str], columns: pa.Table) -> None:
+    rows, features = len(columns), len(names)
+    step = min(rows, max(1, _VALUES_PER_ROW_GROUP // features))
+    # Dictionary keys spare the writer from hashing every name of every row; the file holds plain text.
+    keys = pa.DictionaryArray.from_arrays(np.tile(np.arange(features, dtype=np.int32), step), names)
+    offsets = np.arange(step + 1, dtype=np.int32) * features
+
+    def row_group(start: int) -> pa.Table:
+        values, base = log_odds(explained, position, slice(start, start + step))
+        maps = pa.MapArray.from_arrays(offsets[: len(base) + 1], keys[: values.size], values.ravel())
+        return (
+            columns.slice(start, step)
+            .append_column("probability", pa.array(sigmoid(base + values.sum(axis=1))))
+            .append_column("base_value", pa.array(base))
+            .append_column("contribution_map", maps)
+        )
+
+    first = row_group(0)
+    options = {
+        "use_dictionary": [*columns.column_names, "contribution_map.key_value.key"],
+        "write_statistics": columns.column_names,
+        "store_schema": False,
+    }
+    # Renamed once complete, so that an audit never reads half a file.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        with pq.ParquetWriter(partial, first.schema, **options) as writer:
+            writer.write_table(first)
+            for start in range(step, rows, step):
+                writer.write_table(row_group(start))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
