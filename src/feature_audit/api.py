@@ -1,0 +1,77 @@
+"""The audit as one function, for notebooks and scripts."""
+
+from io import StringIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+from feature_audit.build import Gate, build
+from feature_audit.errors import InputError
+from feature_audit.marts import MARTS, open_marts, select_mart
+from feature_audit.progress import show_progress
+from feature_audit.report import print_report
+from feature_audit.settings import merge, normalise, read_config
+from feature_audit.terminal import open_console
+
+
+class Audit(dict[str, pd.DataFrame]):
+    """Each mart by its name. Shown or printed, it is the command's report."""
+
+    def __init__(self, tables: dict[str, pd.DataFrame], gates: dict[str, Gate], report: str) -> None:
+        super().__init__(tables)
+        self.gates = gates
+        self.report = report
+
+    @property
+    def passed(self) -> bool:
+        """False if a gate named in `fail_on` has a finding."""
+        return all(gate.status != "fail" for gate in self.gates.values())
+
+    def __repr__(self) -> str:
+        return self.report
+
+
+def audit(
+    log: str | Path | pd.DataFrame | None = None,
+    *,
+    config: str | Path | None = None,
+    database: str | Path | None = None,
+    **settings: Any,
+) -> Audit:
+    """Run the audit and return its tables as data frames.
+
+    Args:
+        log: A file, a folder, a glob or a pandas data frame. Defaults to the config file's `path`.
+        config: A YAML file of settings. Paths in it are relative to it.
+        database: A DuckDB file to keep, so that the next run reads only what has changed.
+        **settings: The dbt vars without their prefix, e.g. `features="shap_*"`. They override `config`.
+
+    Raises:
+        InputError: The log or a setting was refused.
+        AuditError: The run failed for another reason. A failed gate is no error: see `passed`.
+    """
+    from_file = read_config(Path(config)) if config is not None else {}
+    with TemporaryDirectory(prefix="feature_audit_") as scratch:
+        if isinstance(log, pd.DataFrame):
+            log = _save(log, Path(scratch, "frame.parquet"))
+        if log is not None:
+            settings["path"] = log
+        target = Path(scratch, "audit.duckdb") if database is None else Path(database)
+        with show_progress() as on_progress:
+            gates = build(merge(from_file, normalise(settings, Path.cwd())), target, on_progress)
+
+        report = StringIO()
+        print_report(target, open_console(report))
+        with open_marts(target) as connection:
+            tables = {mart: connection.execute(select_mart(mart)).df() for mart in MARTS}
+    return Audit(tables, gates, report.getvalue())
+
+
+def _save(frame: pd.DataFrame, path: Path) -> Path:
+    try:
+        frame.to_parquet(path, index=False)
+    except (ValueError, TypeError, NotImplementedError) as error:
+        raise InputError(f"cannot store the data frame as Parquet: {error}") from None
+    return path

@@ -1,0 +1,56 @@
+"""Runs dbt: a job as JSON on stdin, then progress and the outcome as JSON lines on stdout.
+
+This is a process of its own because dbt keeps global state and the database's file lock.
+"""
+
+import gc
+import json
+import sys
+from typing import Any
+
+import yaml
+
+GATE_TAG = "feature_audit_gate"
+
+
+def send(**message: Any) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def on_event(event: Any) -> None:
+    if event.info.name == "LogStartLine":
+        send(node=event.data.node_info.node_name, done=event.data.index - 1, total=event.data.total)
+
+
+def main() -> None:
+    # Importing dbt makes millions of lasting objects, which the default would search again and again.
+    gc.set_threshold(200_000)
+    from dbt.cli.main import dbtRunner
+
+    job = json.load(sys.stdin)
+    options = [*job["options"], "--vars", yaml.safe_dump(job["vars"], sort_keys=False)]
+
+    manifest = None
+    for command in (["parse"], ["run"], ["test", "--select", f"tag:{GATE_TAG}"]):
+        runner = dbtRunner(manifest, callbacks=[on_event] if command == ["run"] else [])
+        outcome: Any = runner.invoke([*command, *options])
+        if outcome.exception:
+            return send(error=str(outcome.exception) or repr(outcome.exception))
+        if manifest is None:
+            manifest = outcome.result
+        elif errors := [result.message for result in outcome.result if result.status == "error"]:
+            return send(error=errors[0])
+
+    gates = [
+        {
+            "name": test.node.name.removeprefix(f"{GATE_TAG}_"),
+            "status": test.status,
+            "sql": test.node.compiled_code,
+        }
+        for test in outcome.result
+    ]
+    send(gates=gates)
+
+
+if __name__ == "__main__":
+    main()
