@@ -26,8 +26,11 @@
 
 {#
     A shift's `error` is its variance under no change. It takes the larger of the two periods' variances,
-    since a small sample of a skewed feature tends to understate its own. `allow_for_swings` adds the
-    variance between the baseline's periods, as far as chance does not explain it (DerSimonian and Laird).
+    since a small sample of a skewed feature tends to understate its own. Labels seldom arrive in random
+    order: with `due` still to come for each one in, a class's mean can be off by sqrt(due × variance) at
+    most (Cauchy-Schwarz), so the critical shift grows by that much, in quadrature.
+    `allow_for_swings` adds the variance between the baseline's periods, as far as chance does not
+    explain it (DerSimonian and Laird).
 #}
 {% macro select_baseline_comparison(relation, pass, allow_for_swings=false) %}
     {%- set min_shift = number_setting('min_shift') -%}
@@ -48,7 +51,8 @@
         {%- set column = pass ~ '_' ~ measure %}
         {{ measure }}_now - {{ column }}_before as {{ column }}_shift,
         case when {{ pass }}_is_testable then
-            greatest({{ measure }}_variance, {{ column }}_variance) / n + {{ column }}_variance / {{ pass }}_n
+            greatest({{ measure }}_variance, {{ column }}_variance) * (1 / n + due / (critical_z * critical_z))
+            + {{ column }}_variance / {{ pass }}_n
             {%- if allow_for_swings %}
             + case when {{ pass }}_periods > 1 then (1 + 1e0 / {{ pass }}_periods) * greatest(
                 {{ column }}_sq_sum - {{ column }}_sum * {{ column }}_before
@@ -61,7 +65,7 @@
         {#- A shift must matter beside the feature's own size, and beside the average feature's. #}
         {{ min_shift }} * greatest(
             {{ pass }}_size_before,
-            avg({{ pass }}_size_before) over (partition by model_name, model_version, dataset, period_start, population) / 3
+            avg({{ pass }}_size_before) over (partition by model_name, model_version, dataset, period_start, population) / 5
         ) as {{ pass }}_least_shift
     from pooled
 {% endmacro %}

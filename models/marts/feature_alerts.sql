@@ -1,7 +1,26 @@
+{%- set period = 'partition by model_name, model_version, dataset, period_start' %}
+{%- set suspicion = 'round(movement, 9) desc, round(coalesce(loss_reduction, balanced_score), 9) asc nulls last, feature asc' %}
+
 with findings as (
 
-    select * from {{ ref('int_feature_audit__findings') }}
-    where alert is not null and not {{ is_accepted('period_start') }}
+    select
+        *,
+        count(*) over ({{ period }}) as finding_count,
+        row_number() over ({{ period }}, alert order by {{ suspicion }}) as rank_in_kind
+    from {{ ref('int_feature_audit__findings') }}
+    where not {{ is_accepted('period_start') }}
+
+),
+
+-- When the whole population drifts, most features shift. The largest three say as much as all of them.
+listed as (
+
+    select
+        *,
+        row_number() over ({{ period }} order by {{ suspicion }}) as alert_rank,
+        finding_count - count(*) over ({{ period }}) as unlisted_count
+    from findings
+    where alert != 'shifted' or (rank_in_kind <= 3 and not is_echo)
 
 ),
 
@@ -9,6 +28,11 @@ described as (
 
     select
         *,
+        case
+            when alert_rank > 1 or unlisted_count = 0 then ''
+            when unlisted_count = 1 then ' 1 other feature shifted too and is not listed.'
+            else ' ' || {{ to_text('unlisted_count') }} || ' other features shifted too and are not listed.'
+        end as unlisted_text,
         case
             when population = 'balanced' and not is_about_size then 'balanced score'
             else case when is_about_size then 'mean absolute contribution' else 'mean contribution' end || case population
@@ -20,13 +44,17 @@ described as (
         || ' (' || {{ rounded_text('z_score', 0) }} || ' standard errors'
         || case when population = 'all' then ', judged without labels)' else ')' end as shift_text,
         coalesce(
-            'it adds ' || {{ rounded_text('-loss_reduction') }} || ' to the log loss, and caused '
-            || {{ rounded_text('errors_caused', 0) }} || ' errors while preventing ' || {{ rounded_text('errors_prevented', 0) }},
+            'it adds ' || {{ rounded_text('-loss_reduction') }} || ' to the log loss' || case
+                when errors_caused + errors_prevented = 0 then ', but changed no decision'
+                else
+                    ', and caused ' || {{ rounded_text('errors_caused', 0) }}
+                    || ' errors while preventing ' || {{ rounded_text('errors_prevented', 0) }}
+            end,
             'it pushes toward the wrong class by ' || {{ rounded_text('-balanced_score') }} || ' on average'
         ) as harm_text,
         'mean absolute contribution went from ' || {{ rounded_text('size_before') }} || ' to '
         || {{ rounded_text('size_now') }} as size_text
-    from findings
+    from listed
 
 )
 
@@ -37,10 +65,7 @@ select
     described.period_start,
     described.feature,
     described.alert,
-    row_number() over (
-        partition by described.model_name, described.model_version, described.dataset, described.period_start
-        order by round(described.z_score, 6) desc, described.feature asc
-    ) as alert_rank,
+    described.alert_rank,
     described.feature || case described.alert
         when 'turned_harmful'
             then case
@@ -50,7 +75,7 @@ select
         when 'went_silent' then ' went silent: its ' || described.size_text
         when 'appeared' then ' appeared: its ' || described.size_text
         else ' shifted: its ' || described.shift_text
-    end || '. Based on ' || {{ to_text('described.all_rows') }} || ' predictions.' as message,
+    end || '. Based on ' || {{ to_text('described.all_rows') }} || ' predictions.' || described.unlisted_text as message,
     described.z_score,
     coalesce(described.period_start = versions.live_period_start, false) as is_latest_period
 from described

@@ -19,21 +19,19 @@ grid as (
 
     select
         periods.*,
-        overall.feature,
         {% for measure in measures -%}
-            coalesce(overall.positive_{{ measure }} - overall.negative_{{ measure }}, 0) as {{ measure }}_class_gap,
+            gaps.{{ measure }}_class_gap,
             {% for population in populations() -%}
                 coalesce(metrics.{{ population }}_{{ measure }}, 0) as {{ population }}_{{ measure }},
                 coalesce(power(metrics.{{ population }}_{{ measure }}_stderr, 2), 0) as {{ population }}_{{ measure }}_error,
             {% endfor -%}
         {% endfor -%}
-        coalesce(periods.positive_n >= 30 and periods.negative_n >= 30, false) as has_both_classes
+        gaps.feature
     from periods
-    inner join metrics as overall
-        on {{ same_keys('periods', 'overall', model_keys()) }} and overall.scope = 'overall'
+    inner join {{ ref('int_feature_audit__class_gaps') }} as gaps on {{ same_keys('periods', 'gaps', model_keys()) }}
     left join metrics
         on
-            {{ same_keys('overall', 'metrics', model_keys() + ['feature']) }}
+            {{ same_keys('gaps', 'metrics', model_keys() + ['feature']) }}
             and periods.period_start = metrics.period_start
 
 ),
@@ -54,8 +52,15 @@ samples as (
             {% for population in populations() -%}
                 when '{{ population }}' then grid.{{ population }}_n
             {% endfor -%}
-            when 'balanced' then case when grid.has_both_classes then 4 / (1 / grid.positive_n + 1 / grid.negative_n) end
-        end as n
+            when 'balanced' then case
+                when least(grid.positive_n, grid.negative_n) >= 30 then 4 / (1 / grid.positive_n + 1 / grid.negative_n)
+            end
+        end as n,
+        case populations.population
+            when 'positive' then grid.positive_due
+            when 'negative' then grid.negative_due
+            when 'balanced' then (grid.positive_due + grid.negative_due) / 2
+        end as due
     from grid
     cross join populations
 
@@ -69,7 +74,7 @@ select
     period_number,
     feature,
     population,
-    has_both_classes,
+    coalesce(due, 0) as due,
     {% for measure in measures -%}
         {{ measure }}_class_gap,
         case population

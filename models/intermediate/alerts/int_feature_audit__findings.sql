@@ -1,12 +1,12 @@
-{{ config(materialized='ephemeral') }}
-
 {%- set keys = model_keys() + ['period_start', 'feature'] %}
+{%- set period = 'partition by model_name, model_version, dataset, period_start' %}
+{%- set so_far = 'partition by model_name, model_version, dataset, feature order by period_start rows unbounded preceding' %}
 
 with shifts as (
 
     select
         *,
-        has_size_shifted and (not has_mean_shifted or size_z > mean_z) as is_about_size,
+        has_size_shifted and (not has_mean_shifted or round(size_z, 6) > round(mean_z, 6)) as is_about_size,
         greatest(
             case when has_mean_shifted then mean_z else 0 end, case when has_size_shifted then size_z else 0 end
         ) as z
@@ -30,7 +30,7 @@ per_feature as (
     select
         {{ keys | join(', ') }},
         max(z) as z_score,
-        max(case when z > 0 then abs(value_now - value_before) else 0 end) as shift_size,
+        case when max(z > 0 or went_silent or appeared) then max(movement) else 0 end as movement,
         max(went_silent) as went_silent,
         max(appeared) as appeared,
         max(case when population = 'all' then size_before end) as size_before,
@@ -44,18 +44,33 @@ per_feature as (
 
 ),
 
+-- A broken feature moves those that it interacts with, but far less. A shift that is large in itself is no echo.
+echoes as (
+
+    select
+        *,
+        z_score > 0
+        and movement < max(movement) over ({{ period }}) / 4
+        and movement < avg(size_before) over ({{ period }}) / 2 as is_echo
+    from per_feature
+
+),
+
 -- A changed class balance alone makes features look harmful, so the harm must hold at the baseline's balance too.
 harm as (
 
     select
-        per_feature.*,
+        echoes.*,
+        periods.period_number,
         periods.all_rows,
         metrics.loss_reduction,
         metrics.balanced_score,
         metrics.fp_caused + metrics.fn_caused as errors_caused,
         metrics.fp_prevented + metrics.fn_prevented as errors_prevented,
+        coalesce(periods.labelled_due <= 0.25, false) as has_most_labels,
+        coalesce(metrics.verdict = 'helpful' and periods.labelled_due <= 0.25, false) as is_helpful,
         coalesce(
-            metrics.verdict = 'harmful' and periods.positive_n is not null and periods.negative_n is not null
+            metrics.verdict = 'harmful' and (periods.labelled_due <= 0.25 or echoes.z_score > 0)
             and (
                 metrics.loss_reduction is null
                 or {{ loss_reduction_at('metrics', 'periods.baseline_positive_share') }}
@@ -64,35 +79,79 @@ harm as (
             false
         ) as is_harmful,
         coalesce(
-            metrics.balanced_score < -greatest(5 * metrics.balanced_score_stderr, 0.25 * metrics.importance, 0.1 * metrics.mean_importance),
+            periods.positive_due <= 0.05 and periods.negative_due <= 0.05
+            and metrics.balanced_score < -5 * metrics.balanced_score_stderr
+            and metrics.balanced_score < -0.25 * metrics.importance
+            and metrics.balanced_score < -0.1 * metrics.mean_importance,
             false
         ) as is_inverted
-    from per_feature
+    from echoes
     inner join {{ ref('int_feature_audit__alert_periods') }} as periods
-        on {{ same_keys('per_feature', 'periods', model_keys() + ['period_start']) }}
+        on {{ same_keys('echoes', 'periods', model_keys() + ['period_start']) }}
     left join {{ ref('int_feature_audit__feature_metrics') }} as metrics
-        on {{ same_keys('per_feature', 'metrics', keys) }}
+        on {{ same_keys('echoes', 'metrics', keys) }}
 
 ),
 
--- Slight harm that was always there is a verdict, not news. Harm that began with a shift alerts while it lasts.
+-- Slight harm that was always there is a verdict, not news. Harm that began with a shift alerts until the feature helps again.
 onsets as (
 
     select
         *,
-        max(is_harmful and (z_score > 0 or is_inverted)) over (
-            partition by model_name, model_version, dataset, feature order by period_start rows unbounded preceding
-        ) as has_turned
+        is_harmful and max(
+            case
+                when is_harmful and has_most_labels and ((z_score > 0 and not is_echo) or is_inverted) then period_number
+                else 0
+            end
+        ) over ({{ so_far }}) > max(case when is_helpful then period_number else 0 end) over ({{ so_far }}) as has_turned
     from harm
+
+),
+
+-- Once harm has become the baseline, the repair is a shift too, and a welcome one.
+repairs as (
+
+    select
+        *,
+        is_helpful and coalesce(
+            period_number - max(case when has_turned and z_score = 0 then period_number end) over ({{ so_far }})
+            <= {{ setting('baseline_periods') | int }},
+            false
+        ) as is_repaired
+    from onsets
+
+),
+
+judged as (
+
+    select
+        *,
+        case
+            when has_turned then 'turned_harmful'
+            when went_silent then 'went_silent'
+            when appeared then 'appeared'
+            when z_score > 0 and not is_repaired then 'shifted'
+        end as alert
+    from repairs
 
 )
 
 select
-    *,
-    case
-        when is_harmful and has_turned then 'turned_harmful'
-        when went_silent then 'went_silent'
-        when appeared then 'appeared'
-        when z_score > 0 then 'shifted'
-    end as alert
-from onsets
+    {{ keys | join(', ') }},
+    alert,
+    is_echo,
+    movement,
+    z_score,
+    population,
+    is_about_size,
+    value_before,
+    value_now,
+    size_before,
+    size_now,
+    loss_reduction,
+    balanced_score,
+    errors_caused,
+    errors_prevented,
+    all_rows
+from judged
+where alert is not null

@@ -1,6 +1,7 @@
 {{ config(materialized='ephemeral') }}
 
 {%- set measures = ['mean', 'size'] %}
+{%- set is_complete = 'n > 0 and due <= 0.05' %}
 {%- set period = 'model_name, model_version, dataset, period_start' %}
 
 with samples as (
@@ -13,8 +14,8 @@ first_sums as (
 
     select
         *,
-        {{ baseline_sums('first', 'n > 0') }},
-        {{ critical_z(0.005, '6 * feature_count') }} as critical_z
+        {{ baseline_sums('first', is_complete) }},
+        {{ critical_z(0.01, '6 * feature_count') }} as critical_z
     from (
         select
             *,
@@ -30,19 +31,31 @@ first_pass as (
 
 ),
 
+-- All predictions together move with the class balance, so they count only where the classes cannot be compared.
+chosen as (
+
+    select
+        *,
+        population != 'all' or not max(population = 'balanced' and first_is_testable and {{ is_complete }}) over (
+            partition by {{ period }}, feature
+        ) as is_counted
+    from first_pass
+
+),
+
 flagged as (
 
     select
         *,
         max(
             case
-                when first_is_testable and (population != 'all' or not has_both_classes) and (
+                when first_is_testable and is_counted and (
                     {{ is_shifted('first', 'mean') }} or {{ is_shifted('first', 'size') }}
                 ) then 1
                 else 0
             end
         ) over (partition by {{ period }}, feature) as is_flagged
-    from first_pass
+    from chosen
 
 ),
 
@@ -51,7 +64,7 @@ clean_sums as (
 
     select
         *,
-        {{ baseline_sums('clean', 'n > 0 and is_flagged = 0') }}
+        {{ baseline_sums('clean', is_complete ~ ' and is_flagged = 0') }}
     from flagged
 
 ),
@@ -112,8 +125,7 @@ adjusted as (
                 else 0
             end as own_{{ measure }}_error,
         {% endfor -%}
-        second_least_shift as own_least_shift,
-        population != 'all' or not has_both_classes as is_counted
+        second_least_shift as own_least_shift
     from balance
 
 )
@@ -131,6 +143,16 @@ select
         is_counted and {{ is_shifted('second', measure) }} and {{ is_shifted('own', measure) }} as has_{{ measure }}_shifted,
         case when is_counted then abs(own_{{ measure }}_shift) / sqrt(own_{{ measure }}_error + 1e-12) else 0 end as {{ measure }}_z,
     {% endfor -%}
+    -- Suspects are ranked by distance, not by z, which is huge for any neighbour that hardly varies.
+    case
+        when is_counted then greatest(
+            {% for measure in measures -%}
+                abs(own_{{ measure }}_shift) - 2 * sqrt(own_{{ measure }}_error),
+            {% endfor -%}
+            0
+        )
+        else 0
+    end as movement,
     population = 'all' and {{ is_shifted('second', 'size') }} and size_now <= 0.01 * second_size_before as went_silent,
     population = 'all' and {{ is_shifted('second', 'size') }} and second_size_before <= 0.01 * size_now as appeared
 from adjusted
