@@ -1,0 +1,1 @@
+"""How often the alerts, attribution NDCG and PSI name a feature that was broken on purpose."""
