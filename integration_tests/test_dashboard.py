@@ -353,17 +353,19 @@ def test_past_alerts_and_retired_versions_need_no_attention(demo, tmp_path, visi
 
 def test_a_bad_hour_with_many_findings_stays_short(demo, tmp_path, visit):
     bad = """
-        update feature_alerts set is_latest_period = day(period_start) = 11;
-        delete from feature_alerts where day(period_start) = 12;
+        create or replace table feature_alerts as
+        select feature_alerts.* replace ('f' || n as feature, n as alert_rank)
+        from feature_alerts, generate_series(1, 5) as numbers (n)
+        where is_latest_period and alert_rank = 1;
         update feature_scores set verdict = 'harmful', is_newest_version = true;
         update input_audit set rows_rejected = 2, rejected_examples = '<b>row</b> 7';
     """
     for mart in "feature_alerts", "feature_score_history", "model_performance":
-        bad += f"update {mart} set period_start = timestamp '2025-01-01' + to_hours(day(period_start) % 24);"
+        bad += f"update {mart} set period_start = timestamp '2025-01-01' + to_hours(day(period_start));"
     page = visit(edited(demo, tmp_path, bad), javascript=False)
     attention = page.locator("#attention").inner_text()
     for text in (
-        "5 alerts for 2025-01-01 11:00",
+        "5 alerts for 2025-01-01 12:00",
         "More alerts",
         "and 2 more",
         "2 rows rejected",
