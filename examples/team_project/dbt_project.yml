@@ -1,0 +1,19 @@
+name: team_project
+version: "1.0.0"
+profile: team_project
+
+flags:
+  send_anonymous_usage_stats: false
+
+vars:
+  feature_audit_relation: "{{ ref('stg_scoring_logs') }}"
+  feature_audit_features: "shap_*"
+  feature_audit_weights: {FP: 2}
+  feature_audit_fail_on: [harmful]
+
+models:
+  team_project:
+    marts:
+      +materialized: table
+  feature_audit:
+    +schema: audit

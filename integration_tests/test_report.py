@@ -1,0 +1,174 @@
+"""The text report, on marts written by hand. test_command.py runs it on real ones."""
+
+import io
+import os
+import subprocess
+import sys
+from datetime import datetime
+
+import duckdb
+import pandas as pd
+import pytest
+from rich.cells import cell_len
+
+from feature_audit.marts import MARTS
+from feature_audit.report import main, print_report
+from feature_audit.terminal import open_console
+
+
+def day(number):
+    return datetime(2025, 3, number)
+
+
+# One typical row of each mart that the report reads.
+ROWS = {
+    "feature_scores": {
+        **{"feature": "age", "score": 0.5, "score_rank": 1, "verdict": "helpful", "hits": 1200.0},
+        **{"fp_caused": 1.0, "fn_caused": 2.0, "fp_prevented": 3.0, "fn_prevented": 4.0},
+        **{"predictions": 2000.0, "is_newest_version": True},
+    },
+    "unstable_features": {
+        **{"feature": "age", "kind": "sometimes_idle", "std_rank": 1},
+        **{"contrib_std": 0.25, "lowest_help": 0.01, "max_contrib": 0.9, "harm_share": 0.125},
+    },
+    "feature_alerts": {
+        **{"period_start": day(5), "feature": "age", "alert_rank": 1, "message": "age shifted."},
+        **{"z_score": 5.0, "is_latest_period": True},
+    },
+    "model_performance": {"period_start": day(5)},
+    "input_audit": {
+        **{"rows_read": 2000, "rows_labelled": 2000, "rows_pending": 0, "rows_rejected": 0},
+        **{"rows_duplicated": 0, "rows_zero_weight": 0, "values_not_finite": 0, "rejected_examples": ""},
+    },
+}
+
+
+@pytest.fixture
+def database(tmp_path):
+    return tmp_path / "marts.duckdb"
+
+
+@pytest.fixture
+def report(database):
+    """Takes each mart's rows, as their differences from the typical one."""
+
+    def render(every_group=False, **marts):
+        marts = {"feature_scores": [{}], "input_audit": [{}], "model_performance": [{}]} | marts
+        with duckdb.connect(database) as connection:
+            for mart in MARTS:
+                typical = {"model_name": "churn", "model_version": "v2", "dataset": "live"} | ROWS.get(
+                    mart, {}
+                )
+                rows = [typical | row for row in marts.get(mart, [])]
+                connection.register("given", pd.DataFrame([*rows, typical]))
+                connection.execute(f"create or replace table {mart} as from given limit {len(rows)}")
+        page = io.StringIO()
+        print_report(database, open_console(page), every_group=every_group)
+        return page.getvalue()
+
+    return render
+
+
+def lines(text):
+    return [" ".join(line.split()) for line in text.splitlines()]
+
+
+def test_the_prime_suspect_comes_first_with_the_start_of_its_current_run(report):
+    def earlier(number):
+        return {"feature": "zip", "period_start": day(number), "is_latest_period": False}
+
+    text = report(
+        # Day 2 is clean, and day 4 has no predictions.
+        model_performance=[{"period_start": day(number)} for number in (1, 2, 3, 5)],
+        feature_alerts=[
+            {"alert_rank": 2},
+            {"feature": "zip", "message": "zip went silent.", "z_score": 9.0},
+            earlier(1) | {"message": "zip blipped."},
+            earlier(3) | {"message": "zip turned harmful."},
+        ],
+    )
+    assert lines(text)[:3] == [
+        "Alerts on 2025-03-05: churn / v2 / live",
+        "Prime suspect: zip, since 2025-03-03.",
+        "On 2025-03-03, zip turned harmful.",
+    ]
+    assert lines(text)[6:8] == ["zip 2025-03-03 went silent.", "age 2025-03-05 shifted."]
+
+
+def test_alerts_of_the_past_need_no_attention(report):
+    text = report(
+        model_performance=[{"period_start": day(4)}, {}],
+        feature_alerts=[{"period_start": day(4), "is_latest_period": False}],
+    )
+    assert lines(text)[:2] == ["Alerts", "Nothing needs attention in the latest period, 2025-03-05."]
+
+
+def test_the_worst_scores_and_every_harmful_feature_are_shown(report):
+    scores = [{"feature": f"f{rank}", "score_rank": rank} for rank in range(1, 501)]
+    scores[399]["verdict"] = "harmful"
+    scores.append({"feature": "old", "verdict": "harmful", "model_version": "v1", "is_newest_version": False})
+    shown = lines(report(feature_scores=scores, unstable_features=[{}]))
+    assert " ".join(line.split()[0] for line in shown if "+0.500" in line) == "f1 f2 f3 f4 f5 f400 old"
+    assert "f400 harmful +0.500 1,200 1 2 3 4" in shown
+    assert "Also harmful: churn / v1 / live" in shown
+    assert "age sometimes idle 0.250 +0.010 +0.900 12%" in shown
+
+
+def test_many_models_versions_and_datasets_stay_short(report):
+    scores = [
+        {"model_name": f"m{model}", "model_version": f"v{version}", "is_newest_version": version == 3}
+        | {"dataset": dataset, "predictions": size}
+        for model in range(8)
+        for version in (1, 2, 3)
+        for dataset, size in (("holdout", 10.0), ("live", 99.0))
+    ]
+    text = report(feature_scores=scores)
+    titles = [line.partition(": ")[2] for line in lines(text) if line.startswith("Worst")]
+    assert titles == ["m0 / v3 / live", "m1 / v3 / live", "m2 / v3 / live"]
+    assert "45 more combinations" in text
+    assert report(feature_scores=scores, every_group=True).count("Worst features") == 48
+
+
+def test_pending_and_rejected_rows_are_counted(report):
+    waiting = {
+        "rows_labelled": 0,
+        "rows_pending": 1997,
+        "rows_rejected": 3,
+        "rejected_examples": "id 7\nid 8",
+    }
+    assert lines(report(feature_scores=[], input_audit=[waiting, waiting | {"dataset": "test"}]))[-3:] == [
+        "4,000 rows read, 0 labelled, 3,994 pending, 6 rejected.",
+        "Rejected, for example: id 7",
+        "Features are scored once some predictions have a label.",
+    ]
+
+
+def test_names_stay_text_within_100_columns(report, database):
+    names = ["[red]a[/]", ":smile:", "\x1b[2Jb\nc", "\u202ed", "年齢" * 80]
+    text = report(
+        feature_scores=[{"feature": name, "model_name": "[/]\x07"} for name in names],
+        feature_alerts=[{"feature": name, "message": name} for name in names],
+    )
+    for shown in ("[red]a[/]", ":smile:", r"\x1b[2Jb\nc", r"\u202ed", r"[/]\x07"):
+        assert shown in text
+    assert text.replace("\n", "").isprintable()
+    assert max(map(cell_len, text.splitlines())) <= 100
+    assert "…" not in text
+
+    piped = subprocess.run(
+        [sys.executable, "-m", "feature_audit.report", database],
+        env=os.environ | {"PYTHONIOENCODING": "ascii", "COLUMNS": "20"},
+        capture_output=True,
+        check=True,
+    )
+    assert rb"\u5e74" in piped.stdout
+    assert b"Worst features, 5 of 5" in piped.stdout
+
+
+def test_a_missing_or_unbuilt_database_is_one_message(database, capsys):
+    assert main([str(database)]) == 2
+    assert capsys.readouterr().err.startswith("feature_audit: cannot read")
+    assert not database.exists()
+    duckdb.connect(database).close()
+    assert main([str(database)]) == 2
+    assert "Build the audit first" in capsys.readouterr().err
