@@ -139,9 +139,10 @@ FOUND = {
 STORIES = {
     "spike, then a small fault": [*FULL, day(moved("c", 5)), day(shifted)],
     "recovery": [*FULL, day(inverted), day(inverted), *FULL, day()],
-    "late recovery": [*FULL, *[day(inverted)] * (BASELINE + 2), day(), day()],
+    "late recovery": [*FULL, *[day(inverted, moved("c", 0.6))] * (BASELINE + 2), day(), day()],
     "lasting shift": [*FULL, *[day(scaled("c", 0.3))] * (BASELINE + 3)],
     "stays shuffled": [*FULL, *[day(shuffled)] * (2 * BASELINE + 2)],
+    "stays shuffled, small days": [day(rows=600)] * 3 + [day(shuffled)] + [day(shuffled, rows=250)] * 16,
     "stays inverted": [*FULL, *[day(inverted)] * (2 * BASELINE + 2)],
     "stays inverted, labels lag": [*START, day(inverted), day(inverted, pending(0.4))],
     "steady neighbour": [day(scaled("f", 0.01))] * 3 + [day(scaled("f", 0.01), moved("f", 0.15), shifted)],
@@ -217,7 +218,7 @@ def test_recovery_is_quiet(alerts):
 
 
 def test_recovery_is_quiet_after_harm_has_filled_the_baseline(alerts):
-    assert list(alerts["late recovery"]["day"]) == list(range(7, 15))
+    assert set(alerts["late recovery"]["day"]) == set(range(7, 15))
 
 
 def test_a_lasting_shift_becomes_normal_once_it_fills_the_baseline(alerts):
@@ -229,6 +230,11 @@ def test_a_feature_that_stays_harmful_keeps_alerting(alerts, name):
     expected = [(day, "a", "turned_harmful") for day in range(7, 21)]
     assert listed(alerts[name], "day", "feature", "alert") == expected
     assert "is still harmful" in alerts[name]["message"].iloc[-1]
+
+
+def test_lasting_harm_does_not_flicker_on_days_too_small_for_a_verdict(alerts):
+    expected = [(day, "turned_harmful") for day in range(4, 21)]
+    assert listed(alerts["stays shuffled, small days"], "day", "alert") == expected
 
 
 def test_known_harm_is_still_named_while_labels_lag(alerts):

@@ -56,35 +56,27 @@ echoes as (
 
 ),
 
--- A changed class balance alone makes features look harmful, so the harm must hold at the baseline's balance too.
-harm as (
+-- A changed class balance alone makes features look harmful, so harm is weighed at the baseline's balance.
+evidence as (
 
     select
         echoes.*,
         periods.period_number,
         periods.all_rows,
+        metrics.verdict,
         metrics.loss_reduction,
         metrics.balanced_score,
         metrics.fp_caused + metrics.fn_caused as errors_caused,
         metrics.fp_prevented + metrics.fn_prevented as errors_prevented,
-        coalesce(periods.labelled_due <= 0.25, false) as has_most_labels,
-        coalesce(metrics.verdict = 'helpful' and periods.labelled_due <= 0.25, false) as is_helpful,
+        periods.labelled_due <= 0.25 as has_most_labels,
+        coalesce({{ loss_reduction_at('metrics', 'periods.baseline_positive_share') }}, metrics.balanced_score) as benefit,
         coalesce(
-            metrics.verdict = 'harmful' and (periods.labelled_due <= 0.25 or echoes.z_score > 0)
-            and (
-                metrics.loss_reduction is null
-                or {{ loss_reduction_at('metrics', 'periods.baseline_positive_share') }}
-                < -2 * sqrt({{ loss_reduction_error_at('metrics', 'periods.baseline_positive_share') }})
-            ),
-            false
-        ) as is_harmful,
-        coalesce(
-            periods.positive_due <= 0.05 and periods.negative_due <= 0.05
-            and metrics.balanced_score < -5 * metrics.balanced_score_stderr
-            and metrics.balanced_score < -0.25 * metrics.importance
-            and metrics.balanced_score < -0.1 * metrics.mean_importance,
-            false
-        ) as is_inverted
+            sqrt({{ loss_reduction_error_at('metrics', 'periods.baseline_positive_share') }}), metrics.balanced_score_stderr
+        ) as benefit_stderr,
+        periods.positive_due <= 0.05 and periods.negative_due <= 0.05
+        and metrics.balanced_score < -5 * metrics.balanced_score_stderr
+        and metrics.balanced_score < -0.25 * metrics.importance
+        and metrics.balanced_score < -0.1 * metrics.mean_importance as is_inverted
     from echoes
     inner join {{ ref('int_feature_audit__alert_periods') }} as periods
         on {{ same_keys('echoes', 'periods', model_keys() + ['period_start']) }}
@@ -93,32 +85,40 @@ harm as (
 
 ),
 
--- Slight harm that was always there is a verdict, not news. Harm that began with a shift alerts until the feature helps again.
-onsets as (
+-- Slight harm that was always there is a verdict, not news, so it must begin with a shift.
+-- It takes less evidence to go on than to begin, or the alert would flicker.
+harm as (
 
     select
         *,
-        is_harmful and max(
-            case
-                when is_harmful and has_most_labels and ((z_score > 0 and not is_echo) or is_inverted) then period_number
-                else 0
-            end
-        ) over ({{ so_far }}) > max(case when is_helpful then period_number else 0 end) over ({{ so_far }}) as has_turned
+        has_most_labels and verdict = 'harmful' and benefit < -2 * benefit_stderr
+        and ((z_score > 0 and not is_echo) or is_inverted) as harm_begins,
+        (has_most_labels or z_score > 0) and benefit < -benefit_stderr
+        and coalesce(loss_reduction, balanced_score) < 0 as harm_goes_on,
+        has_most_labels and benefit >= 0 as harm_ends
+    from evidence
+
+),
+
+episodes as (
+
+    select
+        *,
+        harm_goes_on
+        and max(case when harm_begins then period_number else 0 end) over ({{ so_far }})
+        > max(case when harm_ends then period_number else 0 end) over ({{ so_far }}) as has_turned
     from harm
 
 ),
 
--- Once harm has become the baseline, the repair is a shift too, and a welcome one.
+-- Once harm has become the baseline, its repair is a shift too, and moves the neighbours back.
 repairs as (
 
     select
         *,
-        is_helpful and coalesce(
-            period_number - max(case when has_turned and z_score = 0 then period_number end) over ({{ so_far }})
-            <= {{ setting('baseline_periods') | int }},
-            false
-        ) as is_repaired
-    from onsets
+        harm_ends and period_number - max(case when has_turned and z_score = 0 then period_number end) over ({{ so_far }})
+        <= {{ setting('baseline_periods') | int }} as is_repaired
+    from episodes
 
 ),
 
@@ -130,7 +130,7 @@ judged as (
             when has_turned then 'turned_harmful'
             when went_silent then 'went_silent'
             when appeared then 'appeared'
-            when z_score > 0 and not is_repaired then 'shifted'
+            when z_score > 0 and movement > max(case when is_repaired then movement else -1 end) over ({{ period }}) then 'shifted'
         end as alert
     from repairs
 
