@@ -64,6 +64,11 @@
 
 {% macro duckdb__list_concat(first, second) %}list_concat({{ first }}, {{ second }}){% endmacro %}
 
+{# Resizing copies faster than DuckDB's list_append. #}
+{% macro duckdb__list_append(list, item) -%}
+    list_resize(coalesce({{ list }}, []), coalesce(len({{ list }}), 0) + 1, {{ item }})
+{%- endmacro %}
+
 {% macro duckdb__list_resize(list, length) %}list_resize({{ list }}, {{ length }}){% endmacro %}
 
 {% macro duckdb__list_sum(list) %}list_sum({{ list }}){% endmacro %}

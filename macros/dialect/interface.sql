@@ -89,6 +89,11 @@
     {{ return(adapter.dispatch('list_concat', 'feature_audit')(first, second)) }}
 {% endmacro %}
 
+{# The same for one more item. #}
+{% macro list_append(list, item) %}
+    {{ return(adapter.dispatch('list_append', 'feature_audit')(list, item)) }}
+{% endmacro %}
+
 {# Cuts a list to this length, or pads it with NULL. #}
 {% macro list_resize(list, length) %}
     {{ return(adapter.dispatch('list_resize', 'feature_audit')(list, length)) }}

@@ -24,10 +24,17 @@
 {%- endmacro %}
 
 
-{% macro log_loss(true_margin) -%}
-    {%- if setting('units') == 'probability' -%}
-        -ln({{ clip(true_margin, '1e-6', '0.999999e0') }})
-    {%- else -%}
-        ln(1 + exp(-{{ clip(true_margin, '-13.815509557963773e0', '13.815509557963773e0') }}))
-    {%- endif -%}
+{% macro true_margin_bounds() %}
+    {{ return(['1e-6', '0.999999e0'] if setting('units') == 'probability' else ['-13.815509557963773e0', '13.815509557963773e0']) }}
+{% endmacro %}
+
+
+{% macro needs_no_clipping(true_margin) %}{{ true_margin }} between {{ true_margin_bounds() | join(' and ') }}{% endmacro %}
+
+
+{% macro unclipped_log_loss(true_margin) -%}
+    {{ '-ln(' ~ true_margin ~ ')' if setting('units') == 'probability' else 'ln(1 + exp(-' ~ true_margin ~ '))' }}
 {%- endmacro %}
+
+
+{% macro log_loss(true_margin) %}{{ unclipped_log_loss(clip(true_margin, *true_margin_bounds())) }}{% endmacro %}

@@ -15,7 +15,7 @@ with contributions as (
 
     select
         *,
-        -- Grouping by band is faster than filtering each aggregate: ±2 are hits, 3 is NaN or infinite.
+        -- Grouping by band is faster than filtering each aggregate: 0 is zero, ±2 are hits, 3 is NaN or infinite.
         case
             when abs(help) < {{ cutoff }} then sign(help)
             when {{ is_finite('help') }} then 2 * sign(help)
@@ -29,9 +29,7 @@ bands as (
 
     select
         cell_hash,
-        status,
-        is_predicted_positive,
-        margin_source,
+        state,
         feature,
         band,
         count(*) as value_count,
@@ -39,7 +37,7 @@ bands as (
         {{ weighted_sum('help', 1, weighted) }} as w_help,
         {{ weighted_sum('help * help', 1, weighted) }} as w_help_sq,
         {{ weighted_sum('effect', 1, weighted) }} as w_effect,
-        {{ weighted_sum('is_decisive', 1, weighted) }} as w_decisive,
+        {{ 'sum(case when is_decisive then weight end)' if weighted else 'cast(count_if(is_decisive) as double)' }} as w_decisive,
         {{ weighted_sum('1', 2, weighted) }} as w2,
         {{ weighted_sum('help', 2, weighted) }} as w2_help,
         {{ weighted_sum('help * help', 2, weighted) }} as w2_help_sq,
@@ -50,7 +48,16 @@ bands as (
         max(help) as max_help,
         {{ least_entries('reference', 'harm_order', limits().harmful_predictions_per_feature) }} as least
     from contributions
-    group by cell_hash, status, is_predicted_positive, margin_source, feature, band
+    group by cell_hash, state, feature, band
+
+),
+
+unpacked as (
+
+    select
+        *,
+        {{ unpack_state('state') }}
+    from bands
 
 ),
 
@@ -73,7 +80,7 @@ merged as (
             'w', 'w_help', 'w_effect', 'w_decisive',
             'w2', 'w2_help', 'w2_help_sq', 'w2_effect', 'w2_effect_sq', 'w2_help_effect',
         ] -%}
-            sum(case when {{ is_value }} then {{ sum }} else 0 end) as {{ sum }},
+            coalesce(sum(case when {{ is_value }} then {{ sum }} end), 0) as {{ sum }},
         {% endfor -%}
         {% for sum in ['w', 'w_help', 'w_help_sq', 'w2', 'w2_help', 'w2_help_sq'] -%}
             sum(case when {{ is_hit }} then {{ sum }} else 0 end) as hit_{{ sum }},
@@ -91,8 +98,12 @@ merged as (
                 )
             )
         ) as examples
-    from bands
-    where band is not null and status != 'blank' and (feature is null or status in ('TP', 'FP', 'TN', 'FN', 'pending'))
+    from unpacked
+    -- Each branch names an aggregate, which keeps engines from pushing this filter down to every contribution.
+    where case
+        when status in ('TP', 'FP', 'TN', 'FN', 'pending') then min_help is not null
+        when status != 'blank' and feature is null then min_help is not null
+    end
     group by cell_hash, status, is_predicted_positive, margin_source, feature
 
 ),

@@ -7,7 +7,8 @@ with predictions as (
     select
         *,
         {{ tie_breaker('reference') }} as tie_breaker,
-        {{ list_concat('feature_values', list_of(['logged_total'], 'double')) }} as values_and_total
+        {{ pack_state() }} as state,
+        {{ list_append('feature_values', 'logged_total') }} as values_and_total
     from {{ ref('stg_feature_audit__predictions') }}
 
 ),
@@ -15,7 +16,7 @@ with predictions as (
 unnested as (
 
     {{ select_unnested('predictions', [
-        'cell_hash', 'status', 'is_predicted_positive', 'margin_source', 'reference', 'tie_breaker', 'weight',
+        'cell_hash', 'state', 'reference', 'tie_breaker', 'weight',
         'toward_help', 'probability', 'true_margin', 'loss', 'decisive_help',
     ], 'feature_names', 'values_and_total') }}
 
@@ -26,26 +27,35 @@ helps as (
 
     select
         *,
-        amount * toward_help as help,
-        true_margin - amount * toward_help as margin_without
+        amount * toward_help as help
     from unnested
+
+),
+
+margins as (
+
+    select
+        *,
+        true_margin - help as margin_without
+    from helps
 
 )
 
 select
     cell_hash,
-    status,
-    is_predicted_positive,
-    margin_source,
+    state,
     reference,
     weight,
     feature,
     help,
     help + tie_breaker as harm_order,
     case
+        -- Nearly every value takes this branch, which spares it the clipping.
+        when feature is not null and help != 0 and {{ needs_no_clipping('margin_without') }}
+            then {{ unclipped_log_loss('margin_without') }} - loss
         when feature is null then probability
         when help = 0 then 0
         else {{ log_loss('margin_without') }} - loss
     end as effect,
-    case when help / decisive_help > 1 then 1e0 else 0e0 end as is_decisive
-from helps
+    help / decisive_help > 1 as is_decisive
+from margins
