@@ -136,7 +136,9 @@ def test_pending_and_rejected_rows_are_counted(report):
         "rows_rejected": 3,
         "rejected_examples": "id 7\nid 8",
     }
-    assert lines(report(feature_scores=[], input_audit=[waiting, waiting | {"dataset": "test"}]))[-3:] == [
+    text = report(feature_scores=[{"predictions": 0.0}], input_audit=[waiting, waiting | {"dataset": "test"}])
+    assert "Worst" not in text
+    assert lines(text)[-3:] == [
         "4,000 rows read, 0 labelled, 3,994 pending, 6 rejected.",
         "Rejected, for example: id 7",
         "Features are scored once some predictions have a label.",

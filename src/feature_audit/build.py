@@ -109,7 +109,7 @@ def _run_worker(settings: Settings, database: Path, on_progress: OnProgress | No
 
 
 def _copy_project(target: Path) -> None:
-    """Only what the run needs: parsing the docs and the other tests would take a third of a short run."""
+    """Only what the run needs: the docs and the other tests would only lengthen the parse."""
     source = project_dir()
     files = [source / "dbt_project.yml", source / "profiles.yml"]
     files += [

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from feature_audit.errors import AuditError
 from feature_audit.marts import Row, fetch_rows, open_marts, select_mart
-from feature_audit.terminal import open_console, plain, print_error, table
+from feature_audit.terminal import open_console, plain, print_error, print_page, table
 
 TOP = 5
 _MODELS_SHOWN = 3
@@ -46,6 +46,7 @@ _GROUPS = """
         partition by model_name order by bool_or(is_newest_version) desc, max(predictions) desc, dataset
     ) = 1 as is_main
     from feature_scores
+    where predictions > 0
     group by model_name, model_version, dataset
     order by is_main desc, bool_or(verdict = 'harmful') desc, max(predictions) desc, 1, 2, 3
 """
@@ -68,9 +69,7 @@ def print_report(database: Path, console: Console, top: int = TOP, every_group: 
         parts += _unstable(key, [row for row in unstable if _key(row) == key], top)
     parts += _harmful_elsewhere([row for row in scores if _key(row) not in shown])
     parts += _input(inputs, len(groups) - len(shown))
-    with console.capture() as page:
-        console.print(*parts, sep="\n")
-    console.file.write("\n".join(line.rstrip() for line in page.get().splitlines()).strip("\n") + "\n")
+    print_page(console, parts)
 
 
 def _alerts(alerts: list[Row], periods: list[Row], top: int, limit: int) -> Iterator[RenderableType]:
@@ -119,9 +118,7 @@ def _worst(scores: list[Row], top: int) -> Iterator[RenderableType]:
     rows = [row for place, row in enumerate(scores) if place < top or row["verdict"] == "harmful"]
     yield from _heading(f"Worst features, {len(rows)} of {len(scores)}", _key(scores[0]))
     yield table(["feature", "verdict"], _EVIDENCE, map(_evidence, rows))
-    yield plain(
-        "A negative score means harm. The verdict also weighs the evidence, so they can differ.", "dim"
-    )
+    yield plain("A negative score means harm. The verdict weighs more evidence, and can differ.", "dim")
     if all(row["fp_caused"] is None for row in rows):
         yield plain("Counting errors needs a probability or a base_value in the log.", "dim")
 
@@ -132,7 +129,7 @@ def _harmful_elsewhere(scores: list[Row]) -> Iterator[RenderableType]:
         yield table(["feature", "verdict"], _EVIDENCE, map(_evidence, rows))
 
 
-_EVIDENCE = ["score", "hits", "caused FP", "caused FN", "prevented FP", "prevented FN"]
+_EVIDENCE = ["score", "hits", "FP\ncaused", "FN\ncaused", "FP\nprevented", "FN\nprevented"]
 
 
 def _evidence(row: Row) -> list[Text]:
@@ -153,7 +150,7 @@ def _unstable(key: tuple[str, ...], rows: list[Row], top: int) -> Iterator[Rende
     yield from _heading(f"Most unstable features, {len(rows[:top])} of {len(rows)}", key)
     yield table(
         ["feature", "kind"],
-        ["std", "lowest help", "highest help", "harm share"],
+        ["std", "lowest\nhelp", "highest\nhelp", "harm\nshare"],
         (
             [
                 plain(row["feature"]),

@@ -1,12 +1,13 @@
 """Printing text that comes from a log, which may hold anything."""
 
+import os
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import IO
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -46,6 +47,18 @@ def table(
     for row in rows:
         result.add_row(*row)
     return result
+
+
+def print_page(console: Console, parts: Iterable[RenderableType]) -> None:
+    """Without the padding at the ends of lines, which would clutter a log or a diff."""
+    with console.capture() as page:
+        console.print(*parts, sep="\n")
+    text = "\n".join(line.rstrip() for line in page.get().splitlines()).strip("\n")
+    try:
+        print(text, file=console.file, flush=True)
+    except BrokenPipeError:
+        # `| head` has seen enough. Python would fail again on its last flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), console.file.fileno())
 
 
 def print_error(message: object) -> None:

@@ -23,7 +23,7 @@ def on_event(event: Any) -> None:
 
 
 def main() -> None:
-    # Importing dbt makes millions of lasting objects, which the default would search again and again.
+    # Importing dbt makes many lasting objects, which the default would search again and again.
     gc.set_threshold(200_000)
     from dbt.cli.main import dbtRunner
 
