@@ -3,12 +3,12 @@
 This is a process of its own because dbt keeps global state and the database's file lock.
 """
 
-import gc
 import json
 import sys
 from typing import Any
 
 import yaml
+from dbt.cli.main import dbtRunner
 
 GATE_TAG = "feature_audit_gate"
 
@@ -23,10 +23,6 @@ def on_event(event: Any) -> None:
 
 
 def main() -> None:
-    # Importing dbt makes many lasting objects, which the default would search again and again.
-    gc.set_threshold(200_000)
-    from dbt.cli.main import dbtRunner
-
     job = json.load(sys.stdin)
     options = [*job["options"], "--vars", yaml.safe_dump(job["vars"], sort_keys=False)]
 
