@@ -43,6 +43,7 @@ def dbt(project, *arguments):
 def test_a_users_project_installs_and_builds_the_package(tmp_path):
     project = tmp_path / "shop"
     config = {"name": "shop", "profile": "feature_audit", "models": {"feature_audit": {"+schema": "audit"}}}
+    config["flags"] = {"require_ref_searches_node_package_before_root": True}
     settings = {"feature_audit_relation": "{{ ref('predictions') }}", "feature_audit_features": "shap_*"}
     files = USER_FILES | {
         "packages.yml": yaml.dump({"packages": [{"git": publish(tmp_path / "origin"), "revision": "main"}]}),
@@ -54,8 +55,7 @@ def test_a_users_project_installs_and_builds_the_package(tmp_path):
 
     installed = dbt(project, "deps")
     assert installed.success, installed.exception
-    # dbt aims a package's generic tests at the user's model of the same name.
-    built = dbt(project, "build", "--exclude", "shop.feature_scores+,test_type:generic")
+    built = dbt(project, "build")
     assert built.success, errors_of(built)
 
     ours = [result.node for result in built.result if result.node.package_name == "feature_audit"]

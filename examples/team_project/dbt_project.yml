@@ -4,6 +4,7 @@ profile: team_project
 
 flags:
   send_anonymous_usage_stats: false
+  require_ref_searches_node_package_before_root: true
 
 vars:
   feature_audit_relation: "{{ ref('stg_scoring_logs') }}"
