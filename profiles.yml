@@ -9,3 +9,27 @@ feature_audit:
         memory_limit: "{{ env_var('FEATURE_AUDIT_MEMORY_LIMIT', '80%') }}"
       settings:
         TimeZone: UTC
+
+    trino:
+      type: trino
+      method: "{{ env_var('TRINO_METHOD', 'none') }}"
+      host: "{{ env_var('TRINO_HOST', '127.0.0.1') }}"
+      port: "{{ env_var('TRINO_PORT', '8080') | int }}"
+      user: "{{ env_var('TRINO_USER', 'feature_audit') }}"
+      password: "{{ env_var('DBT_ENV_SECRET_TRINO_PASSWORD', '') }}"
+      database: "{{ env_var('TRINO_CATALOG', 'iceberg') }}"
+      schema: "{{ env_var('FEATURE_AUDIT_SCHEMA', 'feature_audit') }}"
+      threads: 4
+
+    spark:
+      type: spark
+      method: "{{ env_var('SPARK_METHOD', 'session') }}"
+      host: "{{ env_var('SPARK_HOST', '127.0.0.1') }}"
+      port: "{{ env_var('SPARK_PORT', '10000') | int }}"
+      schema: "{{ env_var('FEATURE_AUDIT_SCHEMA', 'feature_audit') }}"
+      threads: 2
+      server_side_parameters:
+        # Past 128 groups, Spark would sort every contribution in place of hashing it.
+        spark.sql.objectHashAggregate.sortBased.fallbackThreshold: "1000000"
+        # A killed CREATE TABLE leaves files behind, which would block the next one.
+        spark.sql.legacy.allowNonEmptyLocationInCTAS: "true"

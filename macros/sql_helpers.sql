@@ -25,11 +25,16 @@
 {% macro to_text(expression) %}cast({{ expression }} as {{ dbt.type_string() }}){% endmacro %}
 
 
-{# Joins on these columns. In those that may be NULL, NULL equals NULL. #}
+{# Joins on these columns, with NULL equal to NULL. Trino cannot hash `is not distinct from`, so a stand-in serves. #}
 {% macro same_keys(left, right, columns) -%}
     {%- for column in columns -%}
-        {{ left }}.{{ column }} {{ 'is not distinct from' if column in ['slice_start', 'period_start', 'segment', 'is_predicted_positive'] else '=' }} {{ right }}.{{ column }}
-        {{- ' and ' if not loop.last }}
+        {%- if column in ['slice_start', 'period_start', 'segment'] -%}
+            {%- set stand_in = "''" if column == 'segment' else time_literal('1900-01-01 00:00:01') -%}
+            coalesce({{ left }}.{{ column }}, {{ stand_in }}) = coalesce({{ right }}.{{ column }}, {{ stand_in }})
+        {%- else -%}
+            {{ left }}.{{ column }} {{ 'is not distinct from' if column == 'is_predicted_positive' else '=' }} {{ right }}.{{ column }}
+        {%- endif -%}
+        {{ ' and ' if not loop.last }}
     {%- endfor -%}
 {%- endmacro %}
 

@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import pickle
+import shutil
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -52,6 +53,17 @@ def parsed_project():
     return pickle.dumps(result.result)
 
 
+def project_with_metrics(folder, metrics):
+    """A copy of the project whose feature_metrics macro is edited as a user would edit it."""
+    for name in ("macros", "models", "tests", "seeds"):
+        shutil.copytree(PROJECT / name, folder / name)
+    shutil.copy(PROJECT / "dbt_project.yml", folder)
+    macro = folder / "macros/metrics/feature_metrics.sql"
+    lines = "".join(f"{name!r}: {sql!r},\n" for name, sql in metrics.items())
+    macro.write_text(macro.read_text().replace("return({\n", "return({\n" + lines, 1))
+    return folder
+
+
 def errors_of(result):
     if result.exception:
         return str(result.exception)
@@ -60,6 +72,8 @@ def errors_of(result):
 
 class Warehouse:
     """Settings are given without their `feature_audit_` prefix."""
+
+    target = "duckdb"
 
     def __init__(self, folder, project=PROJECT):
         self.folder = Path(folder)
@@ -72,10 +86,13 @@ class Warehouse:
             key if key.startswith("feature_a") else f"feature_audit_{key}": v for key, v in settings.items()
         }
         # Parsing takes longer than most runs, and only ref() and test severities depend on the vars.
-        reuse = self.project == PROJECT and arguments[0] == "run" and "ref(" not in str(settings)
+        is_plain_run = arguments[0] == "run" and "ref(" not in str(settings)
+        reuse = is_plain_run and self.project == PROJECT and self.target == "duckdb"
         manifest = pickle.loads(parsed_project()) if reuse else None
         as_json = json.dumps(named, default=str, ensure_ascii=False)
-        return invoke([*arguments, "--vars", as_json], self.folder, self.project, manifest)
+        return invoke(
+            [*arguments, "--target", self.target, "--vars", as_json], self.folder, self.project, manifest
+        )
 
     def run(self, *arguments, **settings):
         result = self.dbt("run", *arguments, **settings)

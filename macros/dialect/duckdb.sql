@@ -89,7 +89,7 @@
     list_filter({{ list }}, lambda {{ item }}: {{ condition }})
 {%- endmacro %}
 
-{% macro duckdb__list_entries(names, amounts) -%}
+{% macro duckdb__list_entries(names, amounts, type) -%}
     list_transform(list_zip({{ names }}, {{ amounts }}), lambda pair: {'name': pair[1], 'amount': pair[2]})
 {%- endmacro %}
 
@@ -130,7 +130,7 @@
 {% endmacro %}
 
 {% macro duckdb__type_kind(type) %}
-    {% for kind, pattern in [
+    {{ return(first_matching_kind(type, [
         ('record_list', 'STRUCT.*\\)\\[\\d*\\]'),
         ('list', '.*\\]'),
         ('map', 'MAP.*'),
@@ -141,21 +141,11 @@
         ('date', 'DATE'),
         ('zoned', 'TIMESTAMP.*(ZONE|TZ).*'),
         ('timestamp', 'TIMESTAMP.*'),
-    ] if modules.re.match('(?s)(' ~ pattern ~ ')$', type) %}
-        {{ return(kind) }}
-    {% endfor %}
-    {{ return('text') }}
+    ])) }}
 {% endmacro %}
 
 {% macro duckdb__text_at_path(column, steps) -%}
     {%- set pointer = '/' ~ steps | map('replace', '~', '~0') | map('replace', '/', '~1') | join('/') -%}
     {%- set json = 'try_cast(' ~ column.sql ~ ' as json)' if type_kind(column.type) == 'text' else 'to_json(' ~ column.sql ~ ')' -%}
     json_extract_string({{ json }}, {{ text_literal(pointer) }})
-{%- endmacro %}
-
-
-{% macro duckdb__batch_storage() %}{{ return({}) }}{% endmacro %}
-
-{% macro duckdb__delete_batches(relation, batch_ids) -%}
-    delete from {{ relation }} where batch_id in ({{ text_literals(batch_ids) | join(', ') }})
 {%- endmacro %}

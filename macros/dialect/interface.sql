@@ -1,4 +1,5 @@
-{# Everything that differs between engines. An adapter implements each macro as `<adapter>__<name>`. #}
+{# Everything that differs between engines. An adapter implements each macro as `<adapter>__<name>`,
+   unless the default in shared.sql suits it. #}
 
 
 {# Text and hashes #}
@@ -129,9 +130,9 @@
     {{ return(adapter.dispatch('list_filter', 'feature_audit')(list, item, condition)) }}
 {% endmacro %}
 
-{# Pairs up two lists as records with the fields `name` and `amount`. #}
-{% macro list_entries(names, amounts) %}
-    {{ return(adapter.dispatch('list_entries', 'feature_audit')(names, amounts)) }}
+{# Pairs up two lists as records with the fields `name` (text) and `amount` (of `type`). #}
+{% macro list_entries(names, amounts, type='double') %}
+    {{ return(adapter.dispatch('list_entries', 'feature_audit')(names, amounts, type)) }}
 {% endmacro %}
 
 {# A record from a mapping of field name to [expression, type]. #}

@@ -3,7 +3,7 @@
     {%- if not column or column.kind == 'integer' -%}
         {{ read_text(column) }}
     {%- else -%}
-        {%- set text = 'lower(trim(' ~ to_text(column.sql) ~ '))' -%}
+        {%- set text = 'lower(' ~ (read_id(column) if column.kind == 'number' else 'trim(' ~ to_text(column.sql) ~ ')') ~ ')' -%}
         {#- Beside a positive label of the user's own, "none" may well be the other class. -#}
         {%- set unknown = "'', 'nan', 'null'" if negative_classes() is none else blank_spellings() ~ ", 'nan', 'pending'" -%}
         case

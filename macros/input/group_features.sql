@@ -39,7 +39,7 @@
             *,
             {{ list_filter(list_entries('parents', 'feature_values'), 'e', is_summed) }} as members,
             {{ list_filter(
-                list_entries(list_transform(list_entries('parents', 'feature_names'), 'e', 'coalesce(e.name, e.amount)'), 'feature_values'),
+                list_entries(list_transform(list_entries('parents', 'feature_names', dbt.type_string()), 'e', 'coalesce(e.name, e.amount)'), 'feature_values'),
                 'e',
                 'e.name not in (' ~ parents | join(', ') ~ ') or not ' ~ is_finite('e.amount')
             ) }} as others

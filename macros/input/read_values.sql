@@ -47,7 +47,12 @@
     coalesce(
         try_cast({{ text }} as double),
         try_cast(replace(replace(replace(
-            {{ regex_replace(text, '^\\s*\\[\\s*([^,]*?)\\s*\\]\\s*$', '\\1') }}, ',', '.'), '−', '-'), '%', 'e-2') as double)
+            {{ regex_replace(text, '^\\s*\\[\\s*([^,]*?)\\s*\\]\\s*$', '\\1') }}, ',', '.'), '−', '-'), '%', 'e-2') as double),
+        case lower(trim({{ text }}))
+            when 'nan' then cast('NaN' as double)
+            when 'inf' then cast('Infinity' as double)
+            when '-inf' then cast('-Infinity' as double)
+        end
     )
 {%- endmacro %}
 

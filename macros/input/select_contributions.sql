@@ -54,7 +54,7 @@
 
 {% macro unreadable_value() -%}
     {%- set unreadable = list_filter(
-        list_entries('feature_names', 'value_texts'),
+        list_entries('feature_names', 'value_texts', dbt.type_string()),
         'e',
         text_to_number('e.amount') ~ ' is null and lower(trim(e.amount)) not in (' ~ blank_spellings() ~ ')'
     ) -%}
@@ -74,7 +74,7 @@
 
 {% macro repeated_feature() -%}
     {%- set sorted = list_sort('feature_names') -%}
-    {%- set neighbours = list_entries(sorted, list_concat(list_of(['null'], dbt.type_string()), sorted)) -%}
+    {%- set neighbours = list_entries(sorted, list_concat(list_of(['null'], dbt.type_string()), sorted), dbt.type_string()) -%}
     {%- set message -%}
         'the feature "' || twice.name || '" appears twice. Log one contribution per feature and prediction'
     {%- endset -%}

@@ -1,6 +1,8 @@
 {# Refuses a misspelt var or a bad value, before any model has written anything. #}
 {% macro validate_settings() %}
     {% if not execute %}
+        {# These may hold a ref(), which dbt must see while it parses. #}
+        {% do [setting('relation'), setting('labels_relation')] %}
         {{ return('') }}
     {% endif %}
 

@@ -1,0 +1,75 @@
+"""Every mart on Trino or Spark equals DuckDB's, from the same real logs."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from support import logs
+from support.compare import assert_same_marts
+from support.engines import EngineWarehouse
+from support.warehouse import Warehouse, errors_of, project_with_metrics
+
+METRICS = {"precision_score": "(tp_help + 3 * fp_help) / nullif(tp_hits + 3 * fp_hits, 0)"}
+SETTINGS = {
+    "weights": {"FP": 3},
+    "groups": {"it's ${x} \\": ["a, b", "back\\slash\\", "100%;*"]},
+    "max_bad_row_share": 0.01,
+    "accepted": ['say "hi"'],
+}
+
+
+def untidy_log():
+    """Weights, zoned times near midnight, NaN, a bias key, a repeat, a bad row, and rows without a time."""
+    log = logs.lightgbm_log()
+    log = log.assign(
+        prediction_id=log.model_version + "/" + log.prediction_id,
+        predicted_at=(log.predicted_at - pd.Timedelta("5h"))
+        .dt.tz_localize("UTC")
+        .where(log.index % 500 != 1),
+        loaded_at=pd.Timestamp("2026-04-01"),
+        weight=np.where(log.index % 3, 1.0, 2.5),
+        shap_BiasTerm=np.where(log.index % 2, log.base_value, np.nan),
+    )
+    log.loc[5, "shap_age"] = np.inf
+    log.loc[6, "probability"] = np.nan
+    return pd.concat([log, log.iloc[10:20]], ignore_index=True)
+
+
+def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
+    project = project_with_metrics(tmp_path / "project", METRICS)
+    remote = EngineWarehouse(engine, tmp_path / "remote", project)
+
+    def assert_parity(command, log, step):
+        table = logs.as_map_table(log.drop(columns="label"))
+        labels = pa.Table.from_pandas(log[["prediction_id", "label"]].dropna(), preserve_index=False)
+        sources = {"relation": remote.load("log", table), "labels_relation": remote.load("labels", labels)}
+        result = remote.dbt(command, **sources, **SETTINGS)
+        assert result.success, errors_of(result)
+
+        files = {"path": tmp_path / f"log{step}.parquet", "labels_path": tmp_path / f"labels{step}.parquet"}
+        pq.write_table(table, files["path"])
+        pq.write_table(labels, files["labels_path"])
+        expected = Warehouse(tmp_path / f"duckdb{step}", project).run(**files, **SETTINGS).marts()
+        actual = remote.marts()
+        for marts in (expected, actual):
+            audit = marts["input_audit"]
+            audit["rejected_examples"] = audit.rejected_examples.str.replace(r"^\S+, ", "", regex=True)
+        assert_same_marts(actual, expected)
+        return expected
+
+    log = untidy_log()
+    day = log.predicted_at.dt.day
+    assert_parity("run", log[day != 4], 1)
+
+    # A new day, corrected contributions on the first day, and corrected labels on the second.
+    log.loc[day == 1, ["shap_age", "shap_Age"]] = log.loc[day == 1, ["shap_Age", "shap_age"]].to_numpy()
+    log.loc[day == 1, "loaded_at"] += pd.Timedelta("1h")
+    log.loc[(day == 2) & (log.index % 50 == 0), "label"] = 1
+    marts = assert_parity("build", log, 2)
+
+    assert all(len(table) for table in marts.values())
+    assert "precision_score" in marts["feature_score_history"]
+    plan = remote.query(f"select * from {remote.name_of('stg_feature_audit__batches')}")
+    stored = remote.query(f"select distinct batch_id from {remote.name_of('int_feature_audit__statistics')}")
+    assert sorted(plan[plan.needs_scan].slice_start.dt.day) == [1, 2, 4]
+    assert set(stored.batch_id) == set(plan.batch_id)

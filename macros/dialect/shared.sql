@@ -1,0 +1,51 @@
+{# The parts of interface.sql that at least two engines spell alike. #}
+
+{% macro default__regex_replace(text, pattern, replacement) -%}
+    regexp_replace({{ text }}, {{ text_literal(pattern) }}, {{ text_literal(replacement.replace('\\', '$')) }})
+{%- endmacro %}
+
+{% macro default__list_length(list) %}cardinality({{ list }}){% endmacro %}
+
+{% macro default__list_sum(list) -%}
+    reduce({{ list }}, cast(null as double), (total, term) -> coalesce(total + term, total, term), total -> total)
+{%- endmacro %}
+
+{% macro default__list_count(list) %}{{ list_length(list_filter(list, 'counted', 'counted is not null')) }}{% endmacro %}
+
+{% macro default__list_distinct(list) %}array_distinct({{ list }}){% endmacro %}
+
+{% macro default__list_sort(list) %}array_sort({{ list }}){% endmacro %}
+
+{% macro default__list_join(list, separator) %}array_join({{ list }}, {{ text_literal(separator) }}){% endmacro %}
+
+{% macro default__list_transform(list, item, expression) %}transform({{ list }}, {{ item }} -> {{ expression }}){% endmacro %}
+
+{% macro default__list_filter(list, item, condition) %}filter({{ list }}, {{ item }} -> {{ condition }}){% endmacro %}
+
+{% macro default__list_entries(names, amounts, type) -%}
+    zip_with({{ names }}, {{ amounts }}, (zipped_name, zipped_amount) -> {{ record_of({
+        'name': ['zipped_name', dbt.type_string()], 'amount': ['zipped_amount', type],
+    }) }})
+{%- endmacro %}
+
+{% macro default__text_at_path(column, steps) %}
+    {% do refuse('a dotted path in feature_audit_columns works on DuckDB only. Select that field in a view.') %}
+{% endmacro %}
+
+{% macro default__batch_storage() %}{{ return({}) }}{% endmacro %}
+
+{% macro default__delete_batches(relation, batch_ids) -%}
+    delete from {{ relation }} where batch_id in ({{ text_literals(batch_ids) | join(', ') }})
+{%- endmacro %}
+
+
+{% macro first_matching_kind(type, patterns) %}
+    {% for kind, pattern in patterns if modules.re.match('(?s)(' ~ pattern ~ ')$', type) %}
+        {{ return(kind) }}
+    {% endfor %}
+    {{ return('text') }}
+{% endmacro %}
+
+
+{# A date, perhaps with a time, up to where a zone would begin. #}
+{% macro iso_time_pattern() %}{{ return('^\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?)?') }}{% endmacro %}

@@ -1,0 +1,135 @@
+{# Spark's side of interface.sql. What it shares with Trino is in shared.sql. #}
+
+{# Spark substitutes ${name} even inside a literal. #}
+{% macro spark__text_literal(text) %}
+    {{ return("'" ~ text.replace('\\', '\\\\').replace("'", "\\'").replace('${', '\\u0024{') ~ "'") }}
+{% endmacro %}
+
+{% macro spark__regex_matches(text, pattern) %}regexp_like({{ text }}, {{ text_literal(pattern) }}){% endmacro %}
+
+{# xxhash64 skips NULLs, which would make (a, NULL) equal (NULL, a). #}
+{% macro spark__fast_hash(expressions) -%}
+    xxhash64({% for expression in expressions %}{{ expression }}, isnull({{ expression }}){{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{% macro spark__md5_prefix(text) %}cast(conv(substr(md5({{ text }}), 1, 8), 16, 10) as bigint){% endmacro %}
+
+
+{# To Spark, NaN is greater than infinity. #}
+{% macro spark__is_finite(number) %}(abs({{ number }}) < double('inf')){% endmacro %}
+
+{% macro spark__utc_type() %}timestamp_ntz{% endmacro %}
+
+{% macro spark__zoned_to_utc(zoned) %}{{ microseconds_to_utc('unix_micros(' ~ zoned ~ ')') }}{% endmacro %}
+
+{% macro spark__microseconds_to_utc(number) -%}
+    (timestamp_ntz '1970-01-01 00:00:00' + cast({{ number }} as bigint) * interval '0.000001' second)
+{%- endmacro %}
+
+{% macro spark__text_to_utc(text, format) -%}
+    coalesce(
+        {{ 'null' if format is none else 'to_timestamp_ntz(' ~ text ~ ', ' ~ text_literal(format) ~ ')' }},
+        case
+            when {{ regex_matches(text, iso_time_pattern() ~ '$') }} then try_cast({{ text }} as timestamp_ntz)
+            when {{ regex_matches(text, iso_time_pattern()) }} then {{ zoned_to_utc('try_cast(' ~ text ~ ' as timestamp)') }}
+        end
+    )
+{%- endmacro %}
+
+{% macro spark__time_literal(text, kind) -%}
+    {{ "timestamp '" ~ text ~ "Z'" if kind == 'zoned' else "timestamp_ntz '" ~ text ~ "'" }}
+{%- endmacro %}
+
+{# date_trunc would go through the session's time zone, which has gaps. #}
+{% macro spark__truncate_time(unit, time) -%}
+    {%- set day = 'cast(' ~ time ~ ' as date)' -%}
+    {%- if unit == 'hour' -%}
+        (cast({{ day }} as timestamp_ntz) + make_dt_interval(0, hour({{ time }})))
+    {%- else -%}
+        cast({{ day if unit == 'day' else 'trunc(' ~ day ~ ", '" ~ unit ~ "')" }} as timestamp_ntz)
+    {%- endif -%}
+{%- endmacro %}
+
+
+{% macro spark__list_of(items, type) %}cast(array({{ items | join(', ') }}) as array<{{ type }}>){% endmacro %}
+
+{% macro spark__list_cast(list, type) %}cast({{ list }} as array<{{ type }}>){% endmacro %}
+
+{% macro spark__list_length(list) %}array_size({{ list }}){% endmacro %}
+
+{% macro spark__list_item(list, position) %}try_element_at({{ list }}, {{ position }}){% endmacro %}
+
+{% macro spark__list_concat(first, second) %}concat(coalesce({{ first }}, array()), coalesce({{ second }}, array())){% endmacro %}
+
+{% macro spark__list_append(list, item) %}concat(coalesce({{ list }}, array()), array({{ item }})){% endmacro %}
+
+{% macro spark__list_resize(list, length) %}slice(concat({{ list }}, array_repeat(null, {{ length }})), 1, {{ length }}){% endmacro %}
+
+{% macro spark__record_of(fields) -%}
+    named_struct({% for name, field in fields.items() %}'{{ name }}', {{ field[0] }}{{ ', ' if not loop.last }}{% endfor %})
+{%- endmacro %}
+
+{% macro spark__select_unnested(relation, columns, names, amounts) -%}
+    select {{ columns | join(', ') }}, get({{ names }}, items.place) as feature, items.amount
+    from {{ relation }}
+    lateral view posexplode({{ amounts }}) items as place, amount
+{%- endmacro %}
+
+{% macro spark__least_entries(name, sort_key, count) -%}
+    {{ list_entries(
+        'min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')',
+        'min_by(' ~ sort_key ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')',
+        'double'
+    ) }}
+{%- endmacro %}
+
+{% macro spark__select_entries(relation, columns, list) -%}
+    select {{ columns | join(', ') }}, explode({{ list }}) as entry
+    from {{ relation }}
+{%- endmacro %}
+
+
+{% macro spark__describe_columns(relation) %}
+    {% set columns = [] %}
+    {% for row in query_rows('describe query select * from ' ~ relation) %}
+        {% do columns.append({'name': row[0], 'type': row[1], 'sql': '`' ~ row[0].replace('`', '``') ~ '`'}) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+{% macro spark__describe_fields(relation, column) %}
+    {% set fields = 'inline(' ~ column.sql ~ ')' if column.type.startswith('array') else column.sql ~ '.*' %}
+    {{ return(describe_columns('(select ' ~ fields ~ ' from ' ~ relation ~ ')')) }}
+{% endmacro %}
+
+{% macro spark__type_kind(type) %}
+    {{ return(first_matching_kind(type, [
+        ('record_list', 'array<struct.*'),
+        ('list', 'array.*'),
+        ('map', 'map.*'),
+        ('record', 'struct.*'),
+        ('boolean', 'boolean'),
+        ('integer', '(tiny|small|big)?int'),
+        ('number', 'float|double|decimal.*'),
+        ('date', 'date'),
+        ('timestamp', 'timestamp_ntz'),
+        ('zoned', 'timestamp.*'),
+    ])) }}
+{% endmacro %}
+
+{% macro spark__select_text_entries(relation) %}
+    select *, map_keys(parsed_map) as feature_names, map_values(parsed_map) as value_texts
+    from (select *, from_json(contribution_text, 'map<string, string>') as parsed_map from {{ relation }}) as parsed
+{% endmacro %}
+
+
+{# Plain tables have no DELETE, but their partitions can be dropped. #}
+{% macro spark__batch_storage() %}{{ return({'partition_by': ['batch_id']}) }}{% endmacro %}
+
+{% macro spark__delete_batches(relation, batch_ids) -%}
+    {%- if relation.is_delta or relation.is_iceberg -%}
+        {{ default__delete_batches(relation, batch_ids) }}
+    {%- else -%}
+        alter table {{ relation }} drop if exists partition (batch_id = {{ text_literals(batch_ids) | join('), partition (batch_id = ') }})
+    {%- endif -%}
+{%- endmacro %}

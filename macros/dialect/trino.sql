@@ -1,0 +1,137 @@
+{# Trino's side of interface.sql. What it shares with Spark is in shared.sql. #}
+
+{% macro trino__text_literal(text) %}
+    {% set quoted = "'" ~ text.replace("'", "''") ~ "'" %}
+    {# dbt-trino splits statements with a parser to which a backslash escapes a quote. #}
+    {{ return('U&' ~ quoted.replace('\\', '\\005C') if "\\'" in quoted else quoted) }}
+{% endmacro %}
+
+{% macro trino__regex_matches(text, pattern) %}regexp_like({{ text }}, {{ text_literal(pattern) }}){% endmacro %}
+
+{% macro trino__fast_hash(expressions) -%}
+    from_big_endian_64(xxhash64(to_utf8(concat_ws(chr(31)
+        {%- for expression in expressions %}, coalesce(cast({{ expression }} as varchar), chr(30)){% endfor -%}
+    ))))
+{%- endmacro %}
+
+{% macro trino__md5_prefix(text) %}from_base(substr(to_hex(md5(to_utf8({{ text }}))), 1, 8), 16){% endmacro %}
+
+
+{% macro trino__is_finite(number) %}is_finite({{ number }}){% endmacro %}
+
+{% macro trino__utc_type() %}timestamp(6){% endmacro %}
+
+{% macro trino__zoned_to_utc(zoned) %}cast(at_timezone({{ zoned }}, 'UTC') as timestamp(6)){% endmacro %}
+
+{% macro trino__microseconds_to_utc(number) -%}
+    date_add('millisecond', cast(floor({{ number }} / 1e3) as bigint), timestamp '1970-01-01 00:00:00.000000')
+{%- endmacro %}
+
+{% macro trino__text_to_utc(text, format) -%}
+    {%- set spaced = regex_replace(regex_replace(text, '^(.{10})T', '\\1 '), '(\\d)Z$', '\\1 UTC') -%}
+    coalesce(
+        {{ 'null' if format is none else 'try(cast(date_parse(' ~ text ~ ', ' ~ text_literal(format) ~ ') as timestamp(6)))' }},
+        case
+            when {{ regex_matches(text, iso_time_pattern() ~ '$') }} then try_cast({{ spaced }} as timestamp(6))
+            when {{ regex_matches(text, iso_time_pattern()) }}
+                then {{ zoned_to_utc('try_cast(' ~ spaced ~ ' as timestamp(6) with time zone)') }}
+        end
+    )
+{%- endmacro %}
+
+{% macro trino__time_literal(text, kind) %}timestamp '{{ text }}{{ " UTC" if kind == "zoned" }}'{% endmacro %}
+
+{% macro trino__truncate_time(unit, time) %}date_trunc('{{ unit }}', {{ time }}){% endmacro %}
+
+
+{# An array constructor takes at most 254 items. #}
+{% macro trino__list_of(items, type) -%}
+    cast({% for part in items | batch(250) %}{{ ' || ' if not loop.first }}array[{{ part | join(', ') }}]{% else %}array[]{% endfor %} as array({{ type }}))
+{%- endmacro %}
+
+{% macro trino__list_cast(list, type) %}cast({{ list }} as array({{ type }})){% endmacro %}
+
+{% macro trino__list_item(list, position) %}element_at({{ list }}, {{ position }}){% endmacro %}
+
+{% macro trino__list_concat(first, second) %}concat(coalesce({{ first }}, array[]), coalesce({{ second }}, array[])){% endmacro %}
+
+{% macro trino__list_append(list, item) %}(coalesce({{ list }}, array[]) || {{ item }}){% endmacro %}
+
+{% macro trino__list_resize(list, length) -%}
+    zip_with(slice({{ list }}, 1, {{ length }}), {{ list_of(['0'] * length, 'integer') }}, (kept, padding) -> kept)
+{%- endmacro %}
+
+{% macro trino__record_of(fields) -%}
+    cast(row({{ fields.values() | map(attribute=0) | join(', ') }}) as row(
+        {%- for name, field in fields.items() %}{{ name }} {{ field[1] }}{{ ', ' if not loop.last }}{% endfor -%}
+    ))
+{%- endmacro %}
+
+{% macro trino__select_unnested(relation, columns, names, amounts) -%}
+    select {{ columns | join(', ') }}, items.feature, items.amount
+    from {{ relation }}
+    cross join unnest({{ names }}, {{ amounts }}) as items (feature, amount)
+{%- endmacro %}
+
+{% macro trino__least_entries(name, sort_key, count) -%}
+    {{ list_entries('min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')', 'min(' ~ sort_key ~ ', ' ~ count ~ ')', 'double') }}
+{%- endmacro %}
+
+{% macro trino__select_entries(relation, columns, list) -%}
+    select {{ columns | join(', ') }}, {{ record_of({'name': ['items.name', 'varchar'], 'amount': ['items.amount', 'double']}) }} as entry
+    from {{ relation }}
+    cross join unnest({{ list }}) as items (name, amount)
+{%- endmacro %}
+
+
+{% macro trino__describe_columns(relation) %}
+    {% set columns = [] %}
+    {% for row in query_rows('describe ' ~ relation) %}
+        {% do columns.append({'name': row[0], 'type': row[1], 'sql': '"' ~ row[0].replace('"', '""') ~ '"'}) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+{% macro trino__describe_fields(relation, column) %}
+    {% set inside = modules.re.match('(?s)(?:array\\()?row\\((.*?)\\)?\\)$' if column.type.startswith('array') else '(?s)row\\((.*)\\)$', column.type) %}
+    {% set fields = [] %}
+    {% for name, type in modules.re.findall('("(?:[^"]|"")*"|[^\\s,]+) (\\w+(?:\\([^)]*\\))?)[^,]*(?:, |$)', inside.group(1)) %}
+        {% set name = name[1:-1].replace('""', '"') if name.startswith('"') else name %}
+        {% do fields.append({'name': name, 'type': type, 'sql': '"' ~ name.replace('"', '""') ~ '"'}) %}
+    {% endfor %}
+    {{ return(fields) }}
+{% endmacro %}
+
+{% macro trino__type_kind(type) %}
+    {{ return(first_matching_kind(type, [
+        ('record_list', 'array\\(row.*'),
+        ('list', 'array.*'),
+        ('map', 'map.*'),
+        ('record', 'row.*'),
+        ('boolean', 'boolean'),
+        ('integer', '(tiny|small|big)int|integer'),
+        ('number', 'real|double|decimal.*'),
+        ('date', 'date'),
+        ('zoned', 'timestamp.* with time zone'),
+        ('timestamp', 'timestamp.*'),
+    ])) }}
+{% endmacro %}
+
+{# Trino's JSON parser refuses NaN and drops a repeated key without a word, so the entries are matched one by one. #}
+{% macro trino__select_text_entries(relation) %}
+    {%- set entry = text_literal(
+        '\\s*"((?:[^"\\\\]|\\\\.)*)"\\s*:\\s*(?:"([^"]*)"|(\\[[^\\]]*\\]|[^,{}\\[\\]"\\s]+))\\s*(?:,|(?=\\}\\s*$))'
+    ) -%}
+    select
+        *,
+        case when regexp_like(regexp_replace(contribution_text, {{ entry }}, ''), '^\{\s*\}\s*$') then transform(
+            regexp_extract_all(contribution_text, {{ entry }}, 1),
+            name -> case when strpos(name, chr(92)) = 0 then name else coalesce(json_extract_scalar('"' || name || '"', '$'), name) end
+        ) end as feature_names,
+        zip_with(
+            regexp_extract_all(contribution_text, {{ entry }}, 2),
+            regexp_extract_all(contribution_text, {{ entry }}, 3),
+            (quoted, bare) -> coalesce(quoted, bare)
+        ) as value_texts
+    from {{ relation }}
+{% endmacro %}
