@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export FEATURE_AUDIT_DB ?= feature_audit.duckdb
 
+.PRECIOUS: .venv/.%
 .PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-detection demo clean
 
 # Pass settings as VARS="{feature_audit_path: log.parquet}".
@@ -14,9 +15,9 @@ dashboard: .venv/.dashboard
 	$(BIN)/python -m feature_audit.dashboard "$$FEATURE_AUDIT_DB" build/dashboard.html
 
 test: lint
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-lint: .venv/.test .venv/.dashboard
+lint: .venv/.test .venv/.dashboard .venv/.benchmark
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

@@ -11,8 +11,10 @@ import duckdb
 import pandas as pd
 import pytest
 from support import logs
-from support.compare import assert_same_marts
-from support.warehouse import PROJECT, Warehouse
+from support.compare import assert_same_marts, assert_same_table
+from support.warehouse import MART_KEYS, PROJECT, Warehouse
+
+STATEFUL_MARTS = ["feature_score_history", "harmful_predictions", "input_audit"]
 
 
 class Lake:
@@ -128,8 +130,13 @@ def test_any_sequence_of_changes_equals_a_fresh_build(seed, warehouse, tmp_path)
     for step, change in enumerate(lake.random.sample(CHANGES, len(CHANGES))):
         print(change.__name__)
         change(lake)
-        fresh = Warehouse(tmp_path / f"fresh{step}").run(**lake.settings)
-        assert_same_marts(warehouse.run(**lake.settings).marts(), fresh.marts())
+        # The other marts are made from the same tables as these, and are compared after the last change.
+        marts = MART_KEYS if step == len(CHANGES) - 1 else STATEFUL_MARTS
+        selected = ["--select", *(f"+{mart}" for mart in marts)]
+        fresh = Warehouse(tmp_path / f"fresh{step}").run(*selected, **lake.settings)
+        warehouse.run(*selected, **lake.settings)
+        for mart in marts:
+            assert_same_table(warehouse.table(mart), fresh.table(mart), name=mart)
         assert_nothing_superseded_is_kept(warehouse)
 
 
@@ -165,9 +172,10 @@ def test_a_relation_whose_contributions_are_corrected(has_loaded_at, warehouse):
         """)
     warehouse.score(relation='main."my log"')
     restamp = ", loaded_at = now()" if has_loaded_at else ""
-    warehouse.query(
-        f"""update "my log" set contribution_map = map {{'a': 2}} {restamp} where predicted_at = '2026-01-02 00:00+00'"""
-    )
+    warehouse.query(f"""
+        update "my log" set contribution_map = map {{'a': 2}} {restamp}
+        where predicted_at = '2026-01-02 00:00+00'
+    """)
 
     assert warehouse.score(relation='main."my log"').table("feature_scores").score.item() == 1
     assert sorted(scanned_days(warehouse)) == ([2] if has_loaded_at else [1, 2, 3])

@@ -128,6 +128,7 @@ def test_the_margin_comes_from_the_bias_where_there_is_no_probability(warehouse,
     for name in variants:
         expected = reference.scores(log.assign(model_name=name), has_margin=name != "none")
         assert_same_table(scores[scores.model_name == name], expected)
+    assert list(warehouse.table("input_audit").values_bias) == [800, 400, 400, 0]
     assert list(warehouse.table("input_audit").bias_terms.fillna("")) == [
         "base_value, bias",
         "base_value",

@@ -1,4 +1,4 @@
-"""The same work by hand on Polars' streaming engine, in one pass, with no guards and no lists of predictions."""
+"""The work by hand on Polars' streaming engine, in one pass, with no guards and no harmful predictions."""
 
 import polars as pl
 

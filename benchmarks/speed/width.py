@@ -17,7 +17,8 @@ WIDE = ", ".join(
     [SCALARS, *(f"{value} as shap_{name}" for name, value in zip(BASE.names, VALUES, strict=True))]
 )
 STRUCT = ", ".join(f"{name} := {value}" for name, value in zip(BASE.names, VALUES, strict=True))
-LONG = f"{SCALARS}, unnest(map_keys(contribution_map)) as feature, unnest(map_values(contribution_map)) as contribution"
+LONG = f"""{SCALARS},
+    unnest(map_keys(contribution_map)) as feature, unnest(map_values(contribution_map)) as contribution"""
 
 
 def reshaped(name: str, select: str, suffix: str = "parquet") -> str:
@@ -38,7 +39,8 @@ def laid_out(name: str, design: Design) -> str:
 
 def parse_only(folder: str, select: str) -> Timing:
     files = f"{folder}/*{next(Path(folder).iterdir()).suffix}"
-    return python(f"import duckdb; duckdb.sql({f'select {select} from {files!r}'!r}).fetchall()")
+    query = f"select {select} from {files!r}"
+    return python(f"from benchmarks.speed.duckdb_peer import *; duckdb.execute({query!r}).fetchall()")
 
 
 def from_relation() -> Timing:

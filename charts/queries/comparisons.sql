@@ -15,6 +15,7 @@ select
     if(comparison = 'version', compared_version, compared_dataset) as compared,
     feature,
     replace(change, '_', ' ') as change,
+    is_accepted,
     by_loss,
     if(by_loss, loss_reduction_change, balanced_score_change) as effect,
     if(by_loss, loss_reduction_change_stderr, balanced_score_change_stderr) as effect_stderr,

@@ -1,12 +1,13 @@
--- What needs attention now, most urgent log first. Retired versions are left out.
+-- What needs attention now, most urgent log first. Retired versions and accepted findings are left out.
 with found as (
 
     select log_id, 1 as urgency, z_score as strength from alerts where is_latest_period
     union all
-    select log_id, 2, -effect from scores inner join logs using (log_id) where verdict = 'harmful' and is_newest_version
+    select log_id, 2, -effect from scores inner join logs using (log_id)
+    where verdict = 'harmful' and is_newest_version and not is_accepted
     union all
     select log_id, 3, -effect from comparisons inner join logs using (log_id)
-    where comparison = 'version' and change = 'worse' and is_newest_version
+    where comparison = 'version' and change = 'worse' and is_newest_version and not is_accepted
     union all
     select log_id, 4, rows_rejected from logs where rows_rejected > 0 and is_newest_version is not false
 

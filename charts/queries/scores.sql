@@ -3,6 +3,7 @@ select
     logs.log_id,
     feature,
     verdict,
+    is_accepted,
     score,
     score_stderr,
     if(has_margin, loss_reduction, balanced_score) as effect,

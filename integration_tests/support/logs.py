@@ -51,7 +51,7 @@ def simulated(seed, rows=400, features=("a", "b", "c", "d"), base=-0.5, **column
 
 @functools.cache
 def lightgbm_log():
-    """Two real models on scikit-learn's digits (3 and 8 against the rest), over four days, with awkward names."""
+    """Two real models on scikit-learn's digits (3 and 8 against the rest), with awkward feature names."""
     import lightgbm
     from sklearn.datasets import load_digits
 

@@ -103,9 +103,9 @@
     from {{ relation }}
 {%- endmacro %}
 
-{% macro duckdb__least_entries(name, sort_key, count) -%}
+{% macro duckdb__least_entries(name, sort_key, count, is_wanted) -%}
     {{ list_entries(
-        'min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')',
+        'min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ') filter (where ' ~ is_wanted ~ ')',
         'min(' ~ sort_key ~ ', ' ~ count ~ ')'
     ) }}
 {%- endmacro %}

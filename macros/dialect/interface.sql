@@ -145,9 +145,12 @@
     {{ return(adapter.dispatch('select_unnested', 'feature_audit')(relation, columns, names, amounts)) }}
 {% endmacro %}
 
-{# An aggregate: the `count` least sort keys that are not NULL, as records of `name` and `amount` (the key). #}
-{% macro least_entries(name, sort_key, count) %}
-    {{ return(adapter.dispatch('least_entries', 'feature_audit')(name, sort_key, count)) }}
+{#
+    An aggregate: the `count` least sort keys that are not NULL, as records of `name` and `amount` (the key).
+    The result is needed only for groups where `is_wanted`, so the others may be skipped.
+#}
+{% macro least_entries(name, sort_key, count, is_wanted='true') %}
+    {{ return(adapter.dispatch('least_entries', 'feature_audit')(name, sort_key, count, is_wanted)) }}
 {% endmacro %}
 
 {# `select <columns>, entry from <relation>`, one row per record of the list. #}

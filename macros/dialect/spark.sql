@@ -75,12 +75,9 @@
     lateral view posexplode({{ amounts }}) items as place, amount
 {%- endmacro %}
 
-{% macro spark__least_entries(name, sort_key, count) -%}
-    {{ list_entries(
-        'min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')',
-        'min_by(' ~ sort_key ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')',
-        'double'
-    ) }}
+{% macro spark__least_entries(name, sort_key, count, is_wanted) -%}
+    {%- set rest = sort_key ~ ', ' ~ count ~ ') filter (where ' ~ is_wanted ~ ')' -%}
+    {{ list_entries('min_by(' ~ name ~ ', ' ~ rest, 'min_by(' ~ sort_key ~ ', ' ~ rest) }}
 {%- endmacro %}
 
 {% macro spark__select_entries(relation, columns, list) -%}

@@ -24,7 +24,7 @@
 {% macro trino__zoned_to_utc(zoned) %}cast(at_timezone({{ zoned }}, 'UTC') as timestamp(6)){% endmacro %}
 
 {% macro trino__microseconds_to_utc(number) -%}
-    date_add('millisecond', cast(floor({{ number }} / 1e3) as bigint), timestamp '1970-01-01 00:00:00.000000')
+    {{ zoned_to_utc('from_unixtime_nanos(cast(' ~ number ~ ' as bigint) * 1000)') }}
 {%- endmacro %}
 
 {% macro trino__text_to_utc(text, format) -%}
@@ -73,8 +73,9 @@
     cross join unnest({{ names }}, {{ amounts }}) as items (feature, amount)
 {%- endmacro %}
 
-{% macro trino__least_entries(name, sort_key, count) -%}
-    {{ list_entries('min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')', 'min(' ~ sort_key ~ ', ' ~ count ~ ')', 'double') }}
+{% macro trino__least_entries(name, sort_key, count, is_wanted) -%}
+    {%- set rest = sort_key ~ ', ' ~ count ~ ') filter (where ' ~ is_wanted ~ ')' -%}
+    {{ list_entries('min_by(' ~ name ~ ', ' ~ rest, 'min(' ~ rest) }}
 {%- endmacro %}
 
 {% macro trino__select_entries(relation, columns, list) -%}

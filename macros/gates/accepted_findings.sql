@@ -18,12 +18,12 @@
 
 
 {# Whether a row's feature and model_name are accepted at that time, which defaults to today. #}
-{% macro is_accepted(time=none) -%}
+{% macro is_accepted(relation, time=none) -%}
     {%- set day = 'cast(' ~ time ~ ' as date)' if time else "date '" ~ run_started_at.strftime('%Y-%m-%d') ~ "'" -%}
     (1 = 0
     {%- for finding in accepted_findings() %}
-        or (feature = {{ text_literal(finding.feature) }}
-        {%- if finding.model is not none %} and model_name = {{ text_literal(finding.model) }}{% endif %}
+        or ({{ relation }}.feature = {{ text_literal(finding.feature) }}
+        {%- if finding.model is not none %} and {{ relation }}.model_name = {{ text_literal(finding.model) }}{% endif %}
         {%- if finding.until %} and {{ day }} <= date '{{ finding.until }}'{% endif %})
     {%- endfor %})
 {%- endmacro %}

@@ -1,12 +1,13 @@
 {#
-    A prediction's status, predicted class and margin source, packed into one small number for the
-    scan. Grouping every contribution by the three columns themselves takes a tenth longer.
+    What kind of prediction a row is, packed into one small number for the scan.
+    Grouping every contribution by the columns themselves takes a tenth longer.
 #}
 {% macro state_values() %}
     {{ return({
         'status': text_literals(outcomes() + ['pending', 'unsigned', 'duplicate', 'weightless', 'rejected', 'blank']),
         'is_predicted_positive': ['cast(null as boolean)', 'false', 'true'],
         'margin_source': text_literals(['probability', 'base_value', 'sum']),
+        'has_base_value': ['false', 'true'],
     }) }}
 {% endmacro %}
 

@@ -1,4 +1,7 @@
-{# The formula behind `score`. Edit it here, or define default__feature_score() in your own project. #}
+{#
+    The formula behind `score`. Define default__feature_score() in your own project, or edit it here
+    along with its unit test in int_feature_audit__feature_metrics.yml.
+#}
 {% macro default__feature_score() -%}
     {%- set weights = feature_audit.outcome_weights() -%}
     ({{ weights.TP }} * tp_help + {{ weights.FP }} * fp_help + {{ weights.TN }} * tn_help + {{ weights.FN }} * fn_help)

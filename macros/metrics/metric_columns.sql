@@ -32,7 +32,7 @@
     {% endif %}
 
     {% set taken = built_in_metrics() + [
-        'model_name', 'model_version', 'dataset', 'period_start', 'segment', 'feature', 'is_newest_version',
+        'model_name', 'model_version', 'dataset', 'period_start', 'segment', 'feature', 'is_newest_version', 'is_accepted',
     ] %}
     {% for name, sql in metrics.items() %}
         {% if not modules.re.match('[A-Za-z][A-Za-z0-9_]*$', name | string) or sql is not string %}

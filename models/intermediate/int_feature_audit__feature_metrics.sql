@@ -1,7 +1,5 @@
 {{ config(pre_hook='{{ feature_audit.refuse_bad_input() }}') }}
 
--- depends_on: {{ ref('int_feature_audit__accepted_batches') }}
-
 {%- set peers = scope_keys() | join(', ') %}
 
 with totals as (

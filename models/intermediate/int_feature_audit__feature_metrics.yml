@@ -135,3 +135,52 @@ models:
         description: The least help with no cutoff. An absent value counts as 0.
       - name: mean_importance
         description: The mean importance of the scope's features.
+
+unit_tests:
+  - name: score_weighs_outcomes_and_a_missing_one_adds_nothing
+    model: int_feature_audit__feature_metrics
+    config:
+      # They test the project as it ships. In a user's build they would only cost time, or clash with edits.
+      enabled: "{{ project_name == 'feature_audit' and not var('feature_audit_path', false) and not var('feature_audit_relation', false) }}"
+    overrides:
+      macros:
+        feature_audit.outcome_weights: {TP: 1, FP: 3, TN: 1, FN: 1}
+    given:
+      - input: ref('int_feature_audit__problems')
+        rows: []
+      - input: ref('int_feature_audit__scope_totals')
+        rows:
+          - {model_name: m, model_version: v, dataset: d, scope: overall}
+      - input: ref('int_feature_audit__feature_totals')
+        format: csv
+        rows: |
+          model_name,model_version,dataset,scope,feature,tp_hits,tp_help,fp_hits,fp_help,tn_hits,tn_help,fn_hits,fn_help
+          m,v,d,overall,mixed,4,3,1,-0.5,1,0.5,0,0
+          m,v,d,overall,only_wrong,0,0,2,-1,0,0,0,0
+          m,v,d,overall,never_hits,0,0,0,0,0,0,0,0
+    expect:
+      rows:
+        # (3 - 3 × 0.5 + 0.5) ÷ (4 + 3 + 1)
+        - {feature: mixed, score: 0.25, fp_score: -0.5, fn_score: null, true_false_ratio: 5, score_rank: 2}
+        - {feature: only_wrong, score: -0.5, fp_score: -0.5, fn_score: null, true_false_ratio: 0, score_rank: 1}
+        - {feature: never_hits, score: null, fp_score: null, fn_score: null, true_false_ratio: null, score_rank: 3}
+
+  - name: means_without_a_cutoff_divide_by_every_prediction
+    model: int_feature_audit__feature_metrics
+    config:
+      enabled: "{{ project_name == 'feature_audit' and not var('feature_audit_path', false) and not var('feature_audit_relation', false) }}"
+    given:
+      - input: ref('int_feature_audit__problems')
+        rows: []
+      - input: ref('int_feature_audit__scope_totals')
+        rows:
+          - {model_name: m, model_version: v, dataset: d, scope: overall, positive_w: 2, negative_w: 6}
+      - input: ref('int_feature_audit__feature_totals')
+        format: csv
+        # Contributions of 1 and 2 on the two positives, and of 1 and -4 on two of the six negatives.
+        rows: |
+          model_name,model_version,dataset,scope,feature,positive_w_mean,positive_w_size,negative_w_mean,negative_w_size
+          m,v,d,overall,helping,3,3,-3,5
+    expect:
+      rows:
+        - {importance: 1, harm_share: 0.125, balanced_score: 1}

@@ -1,4 +1,4 @@
-{{ config(materialized='ephemeral') }}
+{{ config(materialized='view') }}
 
 {%- set weights = outcome_weights() %}
 
@@ -65,4 +65,4 @@ select
     sum(case when is_labelled then non_zero_count else 0 end) as non_zero_count,
     sum(case when is_labelled and has_margin then non_zero_count else 0 end) as margin_non_zero_count
 from statistics
-group by {{ scope_sets(['feature']) }}
+group by {{ scope_sets(['feature']) }}  -- noqa: PRS

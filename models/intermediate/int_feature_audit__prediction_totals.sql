@@ -26,6 +26,7 @@ totals as (
         {% endfor -%}
         cast(sum(case when feature is not null and not is_bias then value_count else 0 end) as bigint) as value_count,
         cast(sum(case when is_bias then value_count else 0 end) as bigint) as bias_count,
+        cast(sum(case when status in {{ populations().all }} then base_value_count else 0 end) as bigint) as base_value_count,
         cast(sum(not_finite_count) as bigint) as not_finite_count,
         max(value_count + not_finite_count) as most_values_of_a_feature,
         max(greatest(-min_help, max_help)) as greatest_size

@@ -55,6 +55,8 @@ models:
         description: Finite values, unweighted.
       - name: bias_count
         description: Bias terms among the contributions.
+      - name: base_value_count
+        description: Rows with a base value in a column.
       - name: not_finite_count
         description: NaN and infinite values.
       - name: most_values_of_a_feature

@@ -1,4 +1,6 @@
-{{ config(materialized='ephemeral') }}
+{{ config(pre_hook='{{ feature_audit.refuse_bad_input() }}') }}
+
+-- depends_on: {{ ref('int_feature_audit__accepted_batches') }}
 
 select
     model_name,
@@ -7,6 +9,7 @@ select
     period_start,
     segment,
     {{ scope_name() }} as scope,
+    min(first_predicted_at) as first_predicted_at,
     {% for outcome in outcomes() -%}
         sum(case when status = '{{ outcome }}' then w else 0 end) as {{ outcome | lower }}_predictions,
     {% endfor -%}
@@ -20,4 +23,4 @@ select
     sum(case when status in ('pending', 'unsigned') then w else 0 end) as pending_predictions
 from {{ ref('int_feature_audit__prediction_totals') }}
 where status in ('TP', 'FP', 'TN', 'FN', 'pending', 'unsigned')
-group by {{ scope_sets() }}
+group by {{ scope_sets() }}  -- noqa: PRS

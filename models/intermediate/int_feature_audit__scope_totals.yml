@@ -14,6 +14,8 @@ models:
         description: The slice of the population.
       - name: scope
         description: '`overall`, `period` or `segment`.'
+      - name: first_predicted_at
+        description: The earliest timestamp, which orders versions.
       - name: tp_predictions
         description: The model's true positives.
       - name: fp_predictions

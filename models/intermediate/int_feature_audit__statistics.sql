@@ -46,7 +46,9 @@ bands as (
         {{ weighted_sum('help * effect', 2, weighted) }} as w2_help_effect,
         min(help) as min_help,
         max(help) as max_help,
-        {{ least_entries('reference', 'harm_order', limits().harmful_predictions_per_feature) }} as least
+        {{ least_entries(
+            'reference', 'harm_order', limits().harmful_predictions_per_feature, is_wanted='band < 0 or feature is null'
+        ) }} as least_helped
     from contributions
     group by cell_hash, state, feature, band
 
@@ -76,6 +78,7 @@ merged as (
         cast(sum(case when {{ is_value }} and band != 0 then value_count else 0 end) as bigint) as non_zero_count,
         cast(sum(case when band = 3 then value_count else 0 end) as bigint) as not_finite_count,
         cast(sum(case when {{ is_hit }} then value_count else 0 end) as bigint) as hit_count,
+        cast(sum(case when feature is null and has_base_value then value_count else 0 end) as bigint) as base_value_count,
         {% for sum in [
             'w', 'w_help', 'w_effect', 'w_decisive',
             'w2', 'w2_help', 'w2_help_sq', 'w2_effect', 'w2_effect_sq', 'w2_help_effect',
@@ -92,8 +95,8 @@ merged as (
         min(case when {{ is_hit }} then min_help end) as hit_min_help,
         max(case when {{ is_hit }} then max_help end) as hit_max_help,
         flatten(
-            array_agg(least) filter (
-                where least is not null and (
+            array_agg(least_helped) filter (
+                where least_helped is not null and (
                     status = 'rejected' or (band < 0 and feature is not null and status in ('TP', 'FP', 'TN', 'FN'))
                 )
             )

@@ -39,6 +39,8 @@ models:
         description: NaN and infinite values.
       - name: hit_count
         description: Hits, unweighted.
+      - name: base_value_count
+        description: Rows with a base value in a column.
       - name: w
         description: Σ weight.
       - name: w_help

@@ -8,9 +8,9 @@ with datasets as (
         dataset,
         min(first_predicted_at) as first_predicted_at,
         max(period_start) as last_period_start,
-        sum(case when status in ('TP', 'FP', 'TN', 'FN') then w else 0 end) as predictions
-    from {{ ref('int_feature_audit__prediction_totals') }}
-    where status in ('TP', 'FP', 'TN', 'FN', 'pending')
+        sum(positive_w + negative_w) as predictions
+    from {{ ref('int_feature_audit__scope_totals') }}
+    where scope = 'period'
     group by model_name, model_version, dataset
 
 ),
@@ -22,7 +22,8 @@ spans as (
         min(first_predicted_at) over (partition by model_name, model_version) as first_seen_at,
         max(last_period_start) over (partition by model_name) as model_last_period_start,
         sum(predictions) over (partition by model_name, dataset) as dataset_predictions,
-        coalesce(last_period_start = max(last_period_start) over (partition by model_name, dataset), true) as is_latest_on_dataset,
+        coalesce(last_period_start = max(last_period_start) over (partition by model_name, dataset), true)
+            as is_latest_on_dataset,
         -- Padding the numbers puts v2 before v10, for versions that time does not tell apart.
         {{ regex_replace(regex_replace('model_version', '(\\d+)', '00000000000000\\1'), '0*(\\d{15})', '\\1') }} as version_order
     from datasets

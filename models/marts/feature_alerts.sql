@@ -7,8 +7,8 @@ with findings as (
         *,
         count(*) over ({{ period }}) as finding_count,
         row_number() over ({{ period }}, alert order by {{ suspicion }}) as rank_in_kind
-    from {{ ref('int_feature_audit__findings') }}
-    where not {{ is_accepted('period_start') }}
+    from {{ ref('int_feature_audit__findings') }} as found
+    where not {{ is_accepted('found', 'found.period_start') }}
 
 ),
 

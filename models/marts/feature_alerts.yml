@@ -22,7 +22,9 @@ models:
               arguments:
                 values: [turned_harmful, went_silent, appeared, shifted]
       - name: alert_rank
-        description: 1 is the prime suspect of the period.
+        description: >
+          1 is the prime suspect of the period: the feature that moved furthest. At most three shifted features are
+          listed.
       - name: message
         description: What happened, with the numbers.
       - name: z_score

@@ -118,5 +118,6 @@ select
             {{ metric }}_change_stderr,
         {% endif -%}
     {% endfor -%}
-    is_newest_version
+    is_newest_version,
+    {{ is_accepted('judged') }} as is_accepted
 from judged

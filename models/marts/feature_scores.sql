@@ -4,7 +4,8 @@ select
     metrics.dataset,
     metrics.feature,
     {{ metric_columns('metrics') }},
-    versions.is_newest_version
+    versions.is_newest_version,
+    {{ is_accepted('metrics') }} as is_accepted
 from {{ ref('int_feature_audit__feature_metrics') }} as metrics
 inner join {{ ref('int_feature_audit__versions') }} as versions on {{ same_keys('metrics', 'versions', model_keys()) }}
 where metrics.scope = 'overall'

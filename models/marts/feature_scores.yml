@@ -91,3 +91,5 @@ models:
         description: '{{ doc("feature_audit_fn_predictions") }}'
       - name: is_newest_version
         description: '{{ doc("feature_audit_is_newest_version") }}'
+      - name: is_accepted
+        description: Whether feature_audit_accepted covers the feature today, so that no gate fails on it.

@@ -28,8 +28,7 @@ counts as (
             as rows_without_margin,
         cast(sum(value_count) as bigint) as values_used,
         cast(sum(not_finite_count) as bigint) as values_not_finite,
-        cast(sum(bias_count + case when base_value_column is not null and status in ('TP', 'FP', 'TN', 'FN', 'pending') then row_count else 0 end) as bigint)
-            as values_bias
+        cast(sum(bias_count + base_value_count) as bigint) as values_bias
     from totals
     group by model_name, model_version, dataset
 

@@ -4,15 +4,8 @@ models:
     columns:
       - name: cell_hash
         description: A hash of model, version, dataset, segment and slice.
-      - name: status
-        description: >
-          TP, FP, TN, FN, or why the row is not scored: pending, unsigned (pending, and its direction unknown),
-          duplicate, weightless, rejected or blank.
-      - name: is_predicted_positive
-        description: The predicted class.
-      - name: margin_source
-        description: >
-          Where the margin comes from: `probability`, `base_value`, or the `sum` of a map that may hold the bias.
+      - name: state
+        description: Status, predicted class, margin source and has_base_value, packed into one number.
       - name: reference
         description: The prediction's id, or for a rejected row its message.
       - name: weight
@@ -26,4 +19,4 @@ models:
       - name: effect
         description: The contribution's loss reduction. On the row without a feature, the probability.
       - name: is_decisive
-        description: 1 where the decision would change without the contribution, else 0.
+        description: Whether the decision would change without the contribution.

@@ -72,8 +72,10 @@ classified as (
             when weight = 0 then 'weightless'
             when toward_positive is null then 'unsigned'
             when is_positive is null then 'pending'
-            when is_positive then case when is_predicted_positive then 'TP' else 'FN' end
-            else case when is_predicted_positive then 'FP' else 'TN' end
+            when is_positive and is_predicted_positive then 'TP'
+            when is_positive then 'FN'
+            when is_predicted_positive then 'FP'
+            else 'TN'
         end as status,
         case when not is_positive then -1e0 else 1e0 end as toward_truth,
         coalesce({{ probability_to_margin('probability') }}, toward_positive * logged_total) as margin
@@ -98,6 +100,7 @@ select
     is_predicted_positive,
     case when probability is not null then 'probability' when base_value is not null then 'base_value' else 'sum' end
         as margin_source,
+    base_value is not null as has_base_value,
     case
         when status = 'rejected'
             then source_file || coalesce(', prediction_id ' || prediction_id, '') || ': ' || problem || '.'

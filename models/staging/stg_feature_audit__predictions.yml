@@ -15,6 +15,8 @@ models:
       - name: margin_source
         description: >
           Where the margin comes from: `probability`, `base_value`, or the `sum` of a map that may hold the bias.
+      - name: has_base_value
+        description: Whether a column holds its base value.
       - name: reference
         description: The prediction's id, or for a rejected row its message.
       - name: weight

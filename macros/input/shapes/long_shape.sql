@@ -4,7 +4,6 @@
     {% set is_text = value.kind not in ['integer', 'number'] %}
     {{ return({
         'is_text': is_text,
-        'may_repeat': true,
         'columns': {
             'long_feature': to_text(layout.roles.feature.sql),
             'long_value': to_text(value.sql) if is_text else read_number(value),
@@ -31,7 +30,7 @@
                 when count(long_feature) + count(long_value) = 0 then {{ no_contributions() }}
                 when prediction_id is null or count(long_feature) < count(*)
                     then 'one of its rows lacks the prediction_id or the feature. Long rows need both'
-            end as shape_problem,
+            end as row_problem,
             array_agg({{ record_of({
                 'name': ["coalesce(long_feature, '')", dbt.type_string()],
                 'amount': ['long_value', type],
@@ -42,23 +41,32 @@
     ),
 
     {# Identical rows count once. Of a feature's other rows, the latest loaded wins. #}
+    marked as (
+        select *, {{ has_repeats(list_transform('entries', 'e', 'e.name')) }} as has_repeats from gathered
+    ),
+
     latest as (
         select
             *,
             case
-                when {{ has_repeats(list_transform('entries', 'e', 'e.name')) }} then {{ list_filter(
+                when has_repeats then {{ list_filter(
                     list_distinct('entries'),
                     'e',
                     list_length(list_filter('entries', 'other', 'other.name = e.name and other.loaded > e.loaded')) ~ ' = 0'
                 ) }}
                 else entries
             end as latest_entries
-        from gathered
+        from marked
+    ),
+
+    split as (
+        select
+            *,
+            {{ list_transform('latest_entries', 'e', 'e.name') }} as feature_names,
+            {{ list_transform('latest_entries', 'e', 'e.amount') }} as {{ values }}
+        from latest
     )
 
-    select
-        *,
-        {{ list_transform('latest_entries', 'e', 'e.name') }} as feature_names,
-        {{ list_transform('latest_entries', 'e', 'e.amount') }} as {{ values }}
-    from latest
+    select *, coalesce(row_problem, case when has_repeats then {{ repeated_feature() }} end) as shape_problem
+    from split
 {% endmacro %}

@@ -1,11 +1,17 @@
 {# A map or a list of records, as JSON or as a tool prints it. #}
 {% macro text_shape(layout) %}
+    {% set column = layout.roles.contribution_map %}
+    {% set text = to_text(column.sql) %}
+    {# Trimming a long text costs as much as parsing it, so it is spared where it would change nothing. #}
+    {% set trimmed -%}
+        case when {{ text }} like '{' || '%}' or {{ text }} like '[%]' then {{ text }} else {{ read_text(column) }} end
+    {%- endset %}
     {{ return({
         'is_text': true,
         'may_repeat': true,
         'columns': {
-            'contribution_text': read_text(layout.roles.contribution_map),
-            'contribution_column': text_literal(layout.roles.contribution_map.name),
+            'contribution_text': trimmed,
+            'contribution_column': text_literal(column.name),
         },
         'select': select_text_maps,
     }) }}

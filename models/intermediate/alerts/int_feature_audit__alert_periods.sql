@@ -32,7 +32,7 @@ labels_due as (
     select
         *,
         total_w * greatest(
-            coalesce(pending_share - usual_pending_share - 5 * sqrt(usual_pending_share * (1 - usual_pending_share) / all_rows), 0),
+            pending_share - usual_pending_share - 5 * sqrt(usual_pending_share * (1 - usual_pending_share) / all_rows),
             0
         ) as due_w
     from with_history

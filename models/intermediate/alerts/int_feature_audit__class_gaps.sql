@@ -24,8 +24,10 @@ predicted as (
         pending.dataset,
         statistics.feature,
         {% for measure, sum in {'mean': 'w_help', 'size': 'w_size'}.items() -%}
-            sum(statistics.{{ sum }} / case when pending.is_predicted_positive then pending.positive_w else -pending.negative_w end)
-                as {{ measure }}_gap{{ ',' if not loop.last }}
+            sum(
+                statistics.{{ sum }}
+                / case when pending.is_predicted_positive then pending.positive_w else -pending.negative_w end
+            ) as {{ measure }}_gap{{ ',' if not loop.last }}
         {% endfor %}
     from {{ ref('int_feature_audit__statistics') }} as statistics
     inner join pending on {{ same_keys('statistics', 'pending', cell_keys()) }}

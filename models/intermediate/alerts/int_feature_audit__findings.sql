@@ -1,3 +1,5 @@
+{{ config(pre_hook='{{ feature_audit.refuse_bad_input() }}') }}
+
 {%- set keys = model_keys() + ['period_start', 'feature'] %}
 {%- set period = 'partition by model_name, model_version, dataset, period_start' %}
 {%- set so_far = 'partition by model_name, model_version, dataset, feature order by period_start rows unbounded preceding' %}
@@ -130,7 +132,8 @@ judged as (
             when has_turned then 'turned_harmful'
             when went_silent then 'went_silent'
             when appeared then 'appeared'
-            when z_score > 0 and movement > max(case when is_repaired then movement else -1 end) over ({{ period }}) then 'shifted'
+            when z_score > 0 and movement > max(case when is_repaired then movement else -1 end) over ({{ period }})
+                then 'shifted'
         end as alert
     from repairs
 

@@ -117,7 +117,8 @@ adjusted as (
         {% for measure in measures -%}
             case
                 when population = 'all'
-                    then second_{{ measure }}_shift - {{ measure }}_class_gap * {{ clip('others_product / others_precision', -1, 1) }}
+                    then second_{{ measure }}_shift
+                    - {{ measure }}_class_gap * {{ clip('others_product / others_precision', -1, 1) }}
                 else second_{{ measure }}_shift
             end as own_{{ measure }}_shift,
             second_{{ measure }}_error + case
@@ -141,7 +142,8 @@ select
         {{ measure }}_now,
         second_{{ measure }}_before as {{ measure }}_before,
         is_counted and {{ is_shifted('second', measure) }} and {{ is_shifted('own', measure) }} as has_{{ measure }}_shifted,
-        case when is_counted then abs(own_{{ measure }}_shift) / sqrt(own_{{ measure }}_error + 1e-12) else 0 end as {{ measure }}_z,
+        case when is_counted then abs(own_{{ measure }}_shift) / sqrt(own_{{ measure }}_error + 1e-12) else 0 end
+            as {{ measure }}_z,
     {% endfor -%}
     -- Suspects are ranked by distance, not by z, which is huge for any neighbour that hardly varies.
     case

@@ -111,7 +111,9 @@ contradictions as (
         wrong.subject,
         other.convention,
         row_number() over (
-            order by wrong.in_period, wrong.subject, other.is_contradicted, round(other.fit, 6) desc, other.convention
+            order by
+                wrong.in_period asc, wrong.subject asc,
+                other.is_contradicted asc, round(other.fit, 6) desc, other.convention asc
         ) as place
     from fits as wrong
     inner join fits as other on {{ same_keys('wrong', 'other', ['subject', 'margin_source']) }}

@@ -5,6 +5,7 @@ with cells as (
 
     select
         *,
+        coalesce(' in the period of ' || substr({{ to_text('period_start') }}, 1, 16), ' without a timestamp') as in_period,
         case when status in ('TN', 'FP') then -1 else 1 end as toward_positive
     from {{ ref('int_feature_audit__prediction_totals') }}
     where status in ('TP', 'FP', 'TN', 'FN', 'pending') and is_predicted_positive is not null
@@ -17,7 +18,7 @@ means as (
 
     select
         {{ keys }},
-        coalesce(' in the period of ' || substr({{ to_text('period_start') }}, 1, 16), '') as in_period,
+        coalesce(in_period, '') as in_period,
         sum(w) * sum(w) / sum(w2) as sample_size,
         sum(toward_positive * w2_total) / sum(w2) as mean_total,
         sum(w2_total_sq) / sum(w2) as mean_total_sq,
@@ -27,8 +28,7 @@ means as (
         min(least(toward_positive * min_total, toward_positive * max_total)) as min_total,
         max(greatest(toward_positive * min_total, toward_positive * max_total)) as max_total
     from cells
-    group by grouping sets (({{ keys }}), ({{ keys }}, period_start))
-    having grouping(period_start) = 1 or period_start is not null
+    group by {{ keys }}, rollup(in_period)
 
 )
 

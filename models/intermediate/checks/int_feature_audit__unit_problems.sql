@@ -1,6 +1,7 @@
 {{ config(materialized='ephemeral') }}
 
 {%- set declared = setting('units') %}
+{%- set other = 'probability' if declared == 'log_odds' else 'log_odds' %}
 {%- set threshold = number_setting('threshold') %}
 
 with moments as (
@@ -40,11 +41,13 @@ contradictions as (
             min_total >= -1.05 and max_total <= 1.05 and case
                 -- The totals follow the probability one to one. Log-odds move at least four times as fast.
                 when margin_source = 'probability'
-                    then probability_spread > 1e-9 and total_spread - 2 * joint_spread + probability_spread < 0.25 * probability_spread
+                    then probability_spread > 1e-9
+                    and total_spread - 2 * joint_spread + probability_spread < 0.25 * probability_spread
                 -- The margins are never negative, and divide the predictions at the threshold itself.
                 else
                     has_margin and min_total >= -0.05 and mean_of_negatives < {{ threshold }}
-                    and mean_of_negatives > {{ probability_to_margin(threshold) }} and coalesce(mean_of_positives, 1) >= {{ threshold }}
+                    and mean_of_negatives > {{ probability_to_margin(threshold) }}
+                    and coalesce(mean_of_positives, 1) >= {{ threshold }}
             end
         {%- else -%}
             -- The totals are larger than any probability, or move much faster than the logged one.
@@ -61,5 +64,5 @@ contradictions as (
 select
     6 as priority,
     {{ text_literal(log_name()) }} || ': feature_audit_units is {{ declared }}, but the contributions of ' || subject
-    || ' add up on another scale. They fit feature_audit_units: {{ "probability" if declared == "log_odds" else "log_odds" }}.' as message
+    || ' add up on another scale. They fit feature_audit_units: {{ other }}.' as message
 from contradictions

@@ -24,7 +24,9 @@ suspects as (
 
 classes as (
 
-    {% for column in ['least_other_label', 'greatest_other_label', 'least_other_logged_prediction', 'greatest_other_logged_prediction'] -%}
+    {% for column in [
+        'least_other_label', 'greatest_other_label', 'least_other_logged_prediction', 'greatest_other_logged_prediction',
+    ] -%}
         select
             model_name,
             {{ column }} as other_class

@@ -1,0 +1,41 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  duckdb:
+    runs-on: ubuntu-latest
+    env:
+      DBT_UTILS_GIT_URL: https://github.com/dbt-labs/dbt-utils.git
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make build
+      - run: make test
+
+  engines:
+    runs-on: ubuntu-latest
+    strategy:
+      matrix:
+        engine: [trino, spark]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
+        if: matrix.engine == 'trino'
+      - uses: actions/setup-java@v4
+        if: matrix.engine == 'spark'
+        with:
+          distribution: temurin
+          java-version: "17"
+      - run: make test-${{ matrix.engine }}
