@@ -3,7 +3,7 @@ BIN := .venv/bin
 export FEATURE_AUDIT_DB ?= feature_audit.duckdb
 
 .PRECIOUS: .venv/.%
-.PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-detection demo clean
+.PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-trino benchmark-spark benchmark-detection demo clean
 
 # Pass settings as VARS="{feature_audit_path: log.parquet}".
 build: .venv/.core
@@ -28,6 +28,9 @@ test-trino test-spark: test-%: .venv/.test .venv/.%
 
 benchmark: .venv/.benchmark
 	$(BIN)/python -m benchmarks.speed
+
+benchmark-trino benchmark-spark: benchmark-%: .venv/.test .venv/.%
+	PYTHONPATH=integration_tests $(BIN)/python -m benchmarks.speed.engines $*
 
 benchmark-detection: .venv/.benchmark
 	$(BIN)/python -m benchmarks.detection

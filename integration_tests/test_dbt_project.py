@@ -21,8 +21,8 @@ BAD_ROWS = {
     "unstable_rows_meet_their_thresholds": "update unstable_features set max_contrib = 0.1",
     "every_row_is_accounted_for": "update input_audit set rows_pending = null",
     "not_null_feature_scores_verdict": "update feature_scores set verdict = null where score_rank = 3",
-    "accepted_values_feature_scores_verdict": "update feature_scores set verdict = 'bad' where score_rank = 4",
-    "not_null_feature_alerts_alert": "insert into feature_alerts by name select 'x' as model_name",
+    "accepted_values_feature_scores_verdict": "update feature_scores set verdict = '?' where score_rank = 4",
+    "not_null_feature_alerts_alert": "insert into feature_alerts (model_name) values ('x')",
     "accepted_values_feature_alerts_alert": "update feature_alerts set alert = 'bad' where alert_rank = 1",
 }
 

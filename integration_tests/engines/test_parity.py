@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from support import logs
-from support.compare import assert_same_marts
+from support import logs, reference
+from support.compare import assert_same_marts, assert_same_table
 from support.engines import EngineWarehouse
 from support.warehouse import Warehouse, errors_of, project_with_metrics
 
@@ -73,3 +73,28 @@ def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
     stored = remote.query(f"select distinct batch_id from {remote.name_of('int_feature_audit__statistics')}")
     assert sorted(plan[plan.needs_scan].slice_start.dt.day) == [1, 2, 4]
     assert set(stored.batch_id) == set(plan.batch_id)
+
+
+def test_a_run_that_dies_while_appending_leaves_nothing_counted_twice(remote):
+    def day(number):
+        time = pd.Timestamp(2026, 1, number)
+        return logs.simulated(number, predicted_at=time, loaded_at=time)
+
+    statistics = remote.name_of("int_feature_audit__statistics")
+    remote.run(
+        "--select",
+        "+int_feature_audit__accepted_batches",
+        relation=remote.load("log", logs.as_map_table(day(1))),
+    )
+    log = pd.concat([day(1), day(2)])
+    relation = remote.load("log", logs.as_map_table(log))
+
+    # The worst that a kill can leave: the new day's batch appended, in part twice, and never accepted.
+    remote.run("--select", "+int_feature_audit__statistics", relation=relation)
+    remote.query(
+        f"insert into {statistics} select * from {statistics} where day(period_start) = 2 and feature = 'a'"
+    )
+
+    remote.run("--select", "+feature_scores", relation=relation)
+    assert_same_table(remote.table("feature_scores"), reference.scores(log))
+    assert len(remote.query(f"select distinct batch_id from {statistics}")) == 2

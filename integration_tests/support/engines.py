@@ -30,7 +30,7 @@ class EngineWarehouse(Warehouse):
     def name_of(self, table):
         return f"{self.engine.prefix}{self.schema}.{table}"
 
-    def load(self, name, table):
+    def load(self, name, table, by_day=False):
         """Replaces a table with this Arrow table, and returns its full name."""
         folder = self.folder / uuid.uuid4().hex
         folder.mkdir()
@@ -38,7 +38,7 @@ class EngineWarehouse(Warehouse):
             table, folder / "rows.parquet", coerce_timestamps="us", allow_truncated_timestamps=True
         )
         self.engine.query(f"drop table if exists {self.name_of(name)}")
-        self.engine.load(self.name_of(name), folder, table.schema)
+        self.engine.load(self.name_of(name), folder, table.schema, by_day)
         return self.name_of(name)
 
     def query(self, sql):
@@ -62,7 +62,7 @@ class Trino:
         rows = cursor.fetchall()
         return pd.DataFrame(rows, columns=[column.name for column in cursor.description or []] or None)
 
-    def load(self, name, folder, schema, properties=""):
+    def load(self, name, folder, schema, by_day):
         """Hive reads the Parquet files, and Iceberg gets a copy."""
         files = name.replace("iceberg.", "hive.", 1) + f"_{uuid.uuid4().hex[:8]}"
         columns = ", ".join(f'"{field.name}" {trino_type(field.type)}' for field in schema)
@@ -75,6 +75,7 @@ class Trino:
             else f'"{field.name}"'
             for field in schema
         )
+        properties = "with (partitioning = array['day(predicted_at)'])" if by_day else ""
         self.query(f"create table {name} {properties} as select {selected} from {files}")
 
 
@@ -104,8 +105,9 @@ class Spark:
         result = self.session.sql(sql)
         return pd.DataFrame([tuple(row) for row in result.collect()], columns=result.columns or None)
 
-    def load(self, name, folder, schema, properties=""):
-        self.query(f"create table {name} using parquet {properties} as select * from parquet.`{folder}`")
+    def load(self, name, folder, schema, by_day):
+        partitions, day = ("partitioned by (day)", ", to_date(predicted_at) as day") if by_day else ("", "")
+        self.query(f"create table {name} using parquet {partitions} as select *{day} from parquet.`{folder}`")
 
 
 def spark_settings(folder):
@@ -119,6 +121,8 @@ def spark_settings(folder):
         "spark.ui.showConsoleProgress": "false",
         "spark.log.level": "ERROR",
         "spark.sql.shuffle.partitions": "2",
+        # The default, INT96, has no statistics to skip files by.
+        "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
         # Not UTC, so that SQL that leans on the session's zone fails.
         "spark.sql.session.timeZone": "America/Los_Angeles",

@@ -69,6 +69,7 @@ def start_node(folder, number, ports):
             "http-server.http.port": ports[number],
             "http-server.log.enabled": "false",
             "discovery.uri": f"http://127.0.0.1:{ports[0]}",
+            "query.max-history": 1000,
             "node.environment": "test",
             "node.id": f"node{number}",
             "node.bind-ip": "127.0.0.1",

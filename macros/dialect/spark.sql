@@ -114,8 +114,12 @@
     ])) }}
 {% endmacro %}
 
+{# from_json puts quotes around NaN and Infinity. #}
 {% macro spark__select_text_entries(relation) %}
-    select *, map_keys(parsed_map) as feature_names, map_values(parsed_map) as value_texts
+    select
+        *,
+        map_keys(parsed_map) as feature_names,
+        transform(map_values(parsed_map), item -> trim(both '"' from item)) as value_texts
     from (select *, from_json(contribution_text, 'map<string, string>') as parsed_map from {{ relation }}) as parsed
 {% endmacro %}
 

@@ -1,0 +1,74 @@
+"""The roll-up on Trino or Spark, beside the article's two queries. It starts the engine as the tests do."""
+
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pyarrow as pa
+from support import engines, map_scans
+
+from benchmarks.speed import logs
+
+DESIGN = logs.Design(files=100, rows_per_file=20_000, features=50)
+UNNEST = {
+    "trino": "cross join unnest(contribution_map) as entries (feature, contribution)",
+    "spark": "lateral view explode(contribution_map) entries as feature, contribution",
+}
+
+
+def load(remote: Any, name: str, days: range) -> str:
+    table = pa.concat_tables(logs.simulate(DESIGN, day) for day in days)
+    times = table["predicted_at"].cast(pa.timestamp("us", "UTC"))
+    table = table.drop_columns("predicted_at").append_column("predicted_at", times)
+    return str(remote.load(name, table.append_column("loaded_at", times), by_day=True))
+
+
+def article_queries(engine: Any, log: str) -> tuple[float, dict[str, float]]:
+    hits = f"""(
+        select feature, label, probability >= 0.5 as predicted, (2 * label - 1) * contribution as help
+        from {log} {UNNEST[engine.name]} where abs(contribution) >= 0.1
+    ) as hits"""
+    start = time.perf_counter()
+    scores = engine.query(f"""
+        select feature, sum(help) / sum(n) as score, sum(case when predicted and label = 0 then help / n end)
+        from (select feature, label, predicted, sum(help) as help, count(*) as n from {hits} group by 1, 2, 3) as sums
+        group by feature
+    """)
+    engine.query(f"select feature, stddev(help), min(help), max(help) from {hits} group by feature")
+    return time.perf_counter() - start, dict(zip(scores.feature, scores.score, strict=True))
+
+
+def run(engine: Any, remote: Any, name: str, *arguments: str, relation: str) -> None:
+    earlier = map_scans.queries_so_far(engine)
+    start = time.perf_counter()
+    result = remote.dbt("run", *arguments, relation=relation)
+    total = time.perf_counter() - start
+    assert result.success
+    [roll_up] = [node.execution_time for node in result.result if node.node.name.endswith("__statistics")]
+    print(
+        f"{name}: roll-up {roll_up:.1f} s, whole run {total:.1f} s, {map_scans.map_scans_since(engine, earlier)}"
+    )
+
+
+def main(name: str) -> None:
+    with TemporaryDirectory() as folder, engines.running(name, Path(folder)) as engine:
+        remote = engines.EngineWarehouse(engine, Path(folder, "dbt"))
+        log = load(remote, "log", range(DESIGN.files))
+        print(f"{DESIGN.contributions:,} contributions in {DESIGN.files} daily partitions")
+
+        for state, arguments in [("cold", []), ("warm", ["--full-refresh"])]:
+            seconds, theirs = article_queries(engine, log)
+            print(f"the article's two queries, {state}: {seconds:.1f} s")
+            run(engine, remote, f"first build, {state}", *arguments, relation=log)
+        ours = remote.table("feature_scores").set_index("feature").score
+        assert all(abs(ours[feature] - score) < 1e-9 for feature, score in theirs.items())
+
+        new_day = load(remote, "new_day", range(DESIGN.files, DESIGN.files + 1))
+        engine.query(f"insert into {log} select * from {new_day}")
+        run(engine, remote, "one new day", relation=log)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
