@@ -24,6 +24,7 @@ def test_history_outlives_its_logs(settings, warehouse):
     before = warehouse.run(**settings).marts()
     (settings["path"] / "0.parquet").unlink()
     logs.write_maps(LOGS[1].iloc[:10], settings["path"] / "1.parquet")
+    warehouse.run("--empty", **settings)
     assert_same_marts(warehouse.run("--full-refresh", **settings).marts(), before)
 
     assert "feature_audit_min_contribution = 0.1" in warehouse.refusal(**settings, min_contribution=0.3)
@@ -64,3 +65,13 @@ def test_history_of_a_later_format_is_refused_and_kept(settings, warehouse):
     warehouse.score(**settings).query("update int_feature_audit__accepted_batches set format_version = 2")
     assert "format 2" in warehouse.refusal(**settings)
     assert len(warehouse.query("select distinct batch_id from int_feature_audit__statistics")) == len(DAYS)
+
+
+def test_a_new_version_on_a_frozen_day_is_added_or_refused_but_never_ignored(settings, warehouse):
+    warehouse.score(**settings)
+    logs.write_maps(LOGS[0].assign(model_version="v2"), settings["path"] / "v2.parquet")
+    assert warehouse.score(**settings).table("input_audit").rows_read.tolist() == [320, 80]
+
+    (settings["path"] / "1.parquet").unlink()
+    logs.write_maps(LOGS[1].assign(model_version="v3"), settings["path"] / "v3.parquet")
+    assert "version v3" in warehouse.refusal(**settings)

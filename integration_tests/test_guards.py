@@ -200,3 +200,39 @@ def test_labels_that_disagree_at_the_same_time(warehouse, tmp_path):
 )
 def test_bad_settings(settings, mention, warehouse, tmp_path):
     assert mention in warehouse.refusal(path=tmp_path / "missing.csv", **settings)
+
+
+@pytest.mark.parametrize(
+    ("actual", "declared"), [("predicted_class", "positive_class"), ("positive_class", "predicted_class")]
+)
+def test_a_wrong_sign_in_two_columns_with_rare_positives(actual, declared, warehouse, tmp_path):
+    log = logs.with_type(logs.signed(logs.simulated(1, 5000, base=-2.5), actual)).filter(
+        regex="^(type|shap_)"
+    )
+    message = warehouse.refusal(path=logs.write_maps(log, tmp_path / "log.parquet"), sign=declared)
+    assert f"They fit feature_audit_sign: {actual}." in message
+
+
+def test_confidence_in_place_of_probability_is_not_blamed_on_the_sign(warehouse, tmp_path):
+    log = logs.simulated(1)
+    log = log.assign(
+        prediction=log.probability >= 0.5, probability=np.maximum(log.probability, 1 - log.probability)
+    )
+    message = warehouse.refusal(path=logs.write_maps(log, tmp_path / "log.parquet"))
+    assert "probability of the positive class" in message
+    assert "They fit" not in message
+
+
+@pytest.mark.parametrize(
+    ("text", "mention"),
+    [
+        ("type,shap_a,shap_b\n" + "TP,1,2\n" * 50 + "FP,0.5\n", "line 52: FP,0.5"),
+        ("kind,a,b\nTP,1,2\n", "none has an id, an outcome or a prediction"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_not_lost_among_good_ones(text, mention, warehouse, tmp_path):
+    (tmp_path / "good.csv").write_text("type,shap_a,shap_b\nTP,1,2\n")
+    (tmp_path / "other.csv").write_text(text)
+    message = warehouse.refusal(path=tmp_path / "*.csv", features="shap_*")
+    assert "other.csv" in message
+    assert mention in message

@@ -215,3 +215,18 @@ def test_a_killed_run(warehouse, tmp_path):
     assert_same_marts(
         warehouse.run(**lake.settings).marts(), Warehouse(tmp_path / "fresh").run(**lake.settings).marts()
     )
+
+
+def test_a_key_whose_type_differs_between_files_loses_no_row(warehouse, tmp_path):
+    def deliver(seed, segment):
+        logs.write_maps(logs.simulated(seed, 2, segment=segment), tmp_path / f"log/{seed}.parquet")
+
+    deliver(1, [1, 2])
+    warehouse.score(path=tmp_path / "log")
+    deliver(2, [1, None])
+    segments = warehouse.run(path=tmp_path / "log").table("feature_segment_scores").query("feature == 'a'")
+    assert dict(zip(segments.segment, segments.predictions, strict=True)) == {"1": 2, "2": 1, "default": 1}
+
+    # Beside text, the float becomes "1.0", and no longer matches what was listed before.
+    deliver(3, ["north", "south"])
+    assert "same type in every file" in warehouse.refusal(path=tmp_path / "log")

@@ -37,7 +37,9 @@ def test_late_labels_are_joined_and_the_latest_wins(warehouse, tmp_path):
     ],
 )
 def test_label_spellings(positive_label, positives, negatives, warehouse, tmp_path):
-    path = write_rows(tmp_path / "log.csv", label=[*positives, *negatives, "", "NaN"], probability=0.9)
+    path = write_rows(
+        tmp_path / "log.csv", label=[*positives, *negatives, "", "NaN", "NA", "pending"], probability=0.9
+    )
     scores = warehouse.score(path=path, positive_label=positive_label).table("feature_scores")
     assert scores[["tp_hits", "fp_hits"]].values.tolist() == [[len(positives), len(negatives)]]
 

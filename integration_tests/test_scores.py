@@ -121,19 +121,21 @@ def test_the_margin_comes_from_the_bias_where_there_is_no_probability(warehouse,
         "key": typed.rename(columns={"base_value": "shap_BIASTERM"}),
         "both": typed.assign(shap_bias=typed.base_value),
         "none": typed.drop(columns="base_value"),
+        "one gap": typed.drop(columns="base_value").assign(shap_bias=typed.base_value[1:]),
     }
     both = pd.concat([rows.assign(model_name=name) for name, rows in variants.items()], ignore_index=True)
     scores = warehouse.score(path=logs.write_maps(both, tmp_path / "log.parquet")).table("feature_scores")
 
     for name in variants:
-        expected = reference.scores(log.assign(model_name=name), has_margin=name != "none")
+        expected = reference.scores(log.assign(model_name=name), has_margin=name in ("column", "key", "both"))
         assert_same_table(scores[scores.model_name == name], expected)
-    assert list(warehouse.table("input_audit").values_bias) == [800, 400, 400, 0]
+    assert list(warehouse.table("input_audit").values_bias) == [800, 400, 400, 0, 399]
     assert list(warehouse.table("input_audit").bias_terms.fillna("")) == [
         "base_value, bias",
         "base_value",
         "BIASTERM",
         "",
+        "bias",
     ]
 
 

@@ -25,6 +25,10 @@ def load(remote: Any, name: str, days: range) -> str:
     return str(remote.load(name, table.append_column("loaded_at", times), by_day=True))
 
 
+def append(engine: Any, remote: Any, log: str, days: range) -> None:
+    engine.query(f"insert into {log} select * from {load(remote, 'arrived', days)}")
+
+
 def article_queries(engine: Any, log: str) -> tuple[float, dict[str, float]]:
     hits = f"""(
         select feature, label, probability >= 0.5 as predicted, (2 * label - 1) * contribution as help
@@ -55,7 +59,10 @@ def run(engine: Any, remote: Any, name: str, *arguments: str, relation: str) -> 
 def main(name: str) -> None:
     with TemporaryDirectory() as folder, engines.running(name, Path(folder)) as engine:
         remote = engines.EngineWarehouse(engine, Path(folder, "dbt"))
-        log = load(remote, "log", range(DESIGN.files))
+        # Ten days at a time, since each open partition takes a writer's memory.
+        log = load(remote, "log", range(10))
+        for first in range(10, DESIGN.files, 10):
+            append(engine, remote, log, range(first, first + 10))
         print(f"{DESIGN.contributions:,} contributions in {DESIGN.files} daily partitions")
 
         for state, arguments in [("cold", []), ("warm", ["--full-refresh"])]:
@@ -65,8 +72,7 @@ def main(name: str) -> None:
         ours = remote.table("feature_scores").set_index("feature").score
         assert all(abs(ours[feature] - score) < 1e-9 for feature, score in theirs.items())
 
-        new_day = load(remote, "new_day", range(DESIGN.files, DESIGN.files + 1))
-        engine.query(f"insert into {log} select * from {new_day}")
+        append(engine, remote, log, range(DESIGN.files, DESIGN.files + 1))
         run(engine, remote, "one new day", relation=log)
 
 

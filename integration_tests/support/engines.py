@@ -119,6 +119,8 @@ def spark_settings(folder):
         "spark.driver.extraJavaOptions": f"-Dderby.system.home={folder}",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
+        "spark.ui.retainedStages": "20000",
+        "spark.ui.retainedJobs": "20000",
         "spark.log.level": "ERROR",
         "spark.sql.shuffle.partitions": "2",
         # The default, INT96, has no statistics to skip files by.

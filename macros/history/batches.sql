@@ -64,6 +64,16 @@
 {% endmacro %}
 
 
+{% macro select_stored_members() %}
+    {%- set statistics = stored_table('int_feature_audit__statistics') -%}
+    {%- if statistics -%}
+    select distinct batch_id, model_name, model_version, dataset from {{ statistics }} where feature is null
+    {%- else -%}
+    select '' as batch_id, '' as model_name, '' as model_version, '' as dataset where 1 = 0
+    {%- endif -%}
+{% endmacro %}
+
+
 {# A query for the planned batches that are not stored yet. The plan is an old one when only some models are run. #}
 {% macro select_batches_to_scan() %}
     {%- set accepted = stored_table('int_feature_audit__accepted_batches') -%}

@@ -12,8 +12,8 @@
 {# Runs on the plan, before any scan. #}
 {% macro protect_frozen_history() %}
     {% set current = fromjson(scan_settings()) %}
-    {% for settings, format_version, last_slice, late_rows in query_rows(
-        'select settings, format_version, max(slice_start), sum(late_row_count) from ' ~ this
+    {% for settings, format_version, last_slice, late_rows, late_member in query_rows(
+        'select settings, format_version, max(slice_start), sum(late_row_count), min(late_member) from ' ~ this
         ~ ' where is_frozen group by settings, format_version'
     ) %}
         {% set changes = [] %}
@@ -27,6 +27,11 @@
                 'frozen history up to ' ~ last_slice ~ ' was computed with ' ~ changes | join(' and ') ~ ', and its logs '
                 ~ 'have expired. Restore the setting, build into another database or schema, or give that history up '
                 ~ 'with `dbt run-operation feature_audit.forget_history`.'
+            ) %}
+        {% elif late_member %}
+            {% do refuse(
+                'model ' ~ late_member ~ ' is new on a frozen day whose other logs have expired, so it cannot be added there. '
+                ~ 'Give it a later predicted_at, or build it into another database or schema.'
             ) %}
         {% elif late_rows %}
             {% do log(

@@ -5,12 +5,13 @@
     {%- else -%}
         {%- set text = 'lower(' ~ (read_id(column) if column.kind == 'number' else 'trim(' ~ to_text(column.sql) ~ ')') ~ ')' -%}
         {#- Beside a positive label of the user's own, "none" may well be the other class. -#}
-        {%- set unknown = "'', 'nan', 'null'" if negative_classes() is none else blank_spellings() ~ ", 'nan', 'pending'" -%}
+        {%- set other = ['none'] if negative_classes() is none else negative_classes() -%}
         case
             when {{ text }} in ('1', 'true') then '1'
             when {{ text }} in ('0', 'false') then '0'
-            when {{ text }} in ({{ text_literals(positive_classes() + (negative_classes() or [])) | join(', ') }}) then {{ text }}
-            when {{ text }} not in ({{ unknown }}) then {{ regex_replace(text, '^(-?\\d+)[.,]0+$', '\\1') }}
+            when {{ text }} in ({{ text_literals(positive_classes() + other) | join(', ') }}) then {{ text }}
+            when {{ text }} not in ({{ blank_spellings() }}, 'nan', 'pending')
+                then {{ regex_replace(text, '^(-?\\d+)[.,]0+$', '\\1') }}
         end
     {%- endif -%}
 {%- endmacro %}

@@ -21,5 +21,12 @@
             ~ source.columns | map(attribute='name') | join(', ') | truncate(500) ~ '.'
         ) %}
     {% endfor %}
+    {% if source.files %}
+        {% for file in query_column(
+            'select ' ~ source.file ~ ' from ' ~ source.relation ~ ' group by 1 having count(' ~ found.prediction_id.sql ~ ') = 0'
+        ) %}
+            {% do refuse(file ~ ' has rows, but no prediction_id. Check that its header names its columns.') %}
+        {% endfor %}
+    {% endif %}
     {{ return(dict(source, roles=found)) }}
 {% endmacro %}

@@ -45,7 +45,10 @@
 {% endmacro %}
 
 
-{# Other commands, such as `dbt docs generate`, must work where neither the log nor our tables exist. #}
+{#
+    Other commands, such as `dbt docs generate`, must work where neither the log nor our tables exist.
+    Under --empty every ref() looks empty, which must not be taken for a reason to delete history.
+#}
 {% macro is_building() %}
-    {{ return(execute and flags.WHICH in ['run', 'build', 'retry']) }}
+    {{ return(execute and flags.WHICH in ['run', 'build', 'retry'] and not invocation_args_dict.get('empty')) }}
 {% endmacro %}

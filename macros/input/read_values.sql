@@ -31,6 +31,12 @@
 {%- endmacro %}
 
 
+{# A number must read the same whether its file has it as an integer or a float. The text 1.0 stays as it is. #}
+{% macro read_key(column) -%}
+    coalesce({{ read_id(column) if column and column.kind == 'number' else read_text(column) }}, 'default')
+{%- endmacro %}
+
+
 {% macro read_number(column) -%}
     {%- if not column -%}
         cast(null as double)

@@ -6,10 +6,10 @@
     {%- set roles = layout.roles -%}
     {%- set scalars = {
         'prediction_id': read_id(roles.prediction_id),
-        'model_name': 'coalesce(' ~ read_text(roles.model_name) ~ ", 'default')",
-        'model_version': 'coalesce(' ~ read_text(roles.model_version) ~ ", 'default')",
-        'dataset': 'coalesce(' ~ read_text(roles.dataset) ~ ", 'default')",
-        'segment': 'coalesce(' ~ read_text(roles.segment) ~ ", 'default')",
+        'model_name': read_key(roles.model_name),
+        'model_version': read_key(roles.model_version),
+        'dataset': read_key(roles.dataset),
+        'segment': read_key(roles.segment),
         'logged_type': 'upper(' ~ read_text(roles.type) ~ ')',
         'logged_label': read_class(roles.label),
         'logged_prediction': read_class(roles.prediction),

@@ -28,6 +28,7 @@ totals as (
         cast(sum(case when is_bias then value_count else 0 end) as bigint) as bias_count,
         cast(sum(case when status in {{ populations().all }} then base_value_count else 0 end) as bigint) as base_value_count,
         cast(sum(not_finite_count) as bigint) as not_finite_count,
+        count_if(feature is not null and not is_bias) as feature_count,
         max(value_count + not_finite_count) as most_values_of_a_feature,
         max(greatest(-min_help, max_help)) as greatest_size
     from statistics
@@ -35,7 +36,13 @@ totals as (
 
 )
 
+-- A sum is a margin only with the bias in it. Were that judged per outcome, one gap would leave out a whole outcome.
 select
     *,
-    margin_source != 'sum' or bias_count = row_count as has_margin
+    margin_source != 'sum' or coalesce(
+        min(case when status in {{ populations().all }} then bias_count = row_count end) over (
+            partition by batch_id, model_name, model_version, dataset, margin_source
+        ),
+        false
+    ) as has_margin
 from totals

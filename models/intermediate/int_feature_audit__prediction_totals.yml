@@ -59,6 +59,8 @@ models:
         description: Rows with a base value in a column.
       - name: not_finite_count
         description: NaN and infinite values.
+      - name: feature_count
+        description: Features that have a value.
       - name: most_values_of_a_feature
         description: More than row_count means that a map repeats a feature.
       - name: greatest_size

@@ -105,7 +105,7 @@ merged as (
     -- Each branch names an aggregate, which keeps engines from pushing this filter down to every contribution.
     where case
         when status in ('TP', 'FP', 'TN', 'FN', 'pending') then min_help is not null
-        when status != 'blank' and feature is null then min_help is not null
+        when feature is null then min_help is not null
     end
     group by cell_hash, status, is_predicted_positive, margin_source, feature
 

@@ -31,11 +31,38 @@ stored as (
 
 ),
 
+-- A frozen day may get a model, version or dataset that it did not have, such as a candidate on an old test set.
+stored_members as (
+
+    select
+        stored.slice_start,
+        members.model_name,
+        members.model_version,
+        members.dataset
+    from ({{ select_stored_members() }}) as members
+    inner join stored on members.batch_id = stored.batch_id
+
+),
+
+marked as (
+
+    select
+        deliveries.*,
+        stored_members.model_name is not null as is_stored_member
+    from deliveries
+    left join stored_members on {{ same_keys('deliveries', 'stored_members', model_keys() + ['slice_start']) }}
+
+),
+
 delivered as (
 
     select
         slice_start,
         period_start,
+        sum(case when is_stored_member then row_count else 0 end) as member_row_count,
+        sum(case when is_stored_member then labelled_count else 0 end) as member_labelled_count,
+        min(case when not is_stored_member then model_name || ', version ' || model_version || ', dataset ' || dataset end)
+            as new_member,
         cast(sum(row_count) as bigint) as row_count,
         cast(sum(labelled_count) as bigint) as labelled_count,
         {{ sum_of_hashes([
@@ -43,7 +70,7 @@ delivered as (
         ]) }} as digest,
         -- With neither a file's stamp nor loaded_at, corrected contributions would go unseen.
         count_if(file_stamp is null and stamped_count < row_count) > 0 as is_unstamped
-    from deliveries
+    from marked
     group by slice_start, period_start
 
 ),
@@ -64,6 +91,7 @@ compared as (
         delivered.row_count,
         delivered.labelled_count,
         delivered.digest,
+        delivered.new_member,
         delivered.is_unstamped,
         stored.batch_id as stored_batch_id,
         stored.fingerprint as stored_fingerprint,
@@ -73,7 +101,7 @@ compared as (
         stored.labelled_count as stored_labelled_count,
         coalesce(stored.is_frozen, false) as was_frozen,
         stored.batch_id is not null and (
-            coalesce(delivered.row_count, 0) < stored.row_count or delivered.labelled_count < stored.labelled_count
+            coalesce(delivered.member_row_count, 0) < stored.row_count or delivered.member_labelled_count < stored.labelled_count
         ) as has_shrunk
     from slices
     left join delivered on {{ same_keys('slices', 'delivered', ['slice_start']) }}
@@ -81,14 +109,14 @@ compared as (
 
 ),
 
--- A frozen batch is replaced only to follow a changed setting, and only while its logs are whole.
+-- A frozen batch is replaced only for a changed setting or a new member, and only while its logs are whole.
 decided as (
 
     select
         *,
         case
             when has_shrunk then was_frozen or {{ starts_before_freeze('slice_start', days_later=1) }}
-            else was_frozen and stored_settings = {{ settings }}
+            else was_frozen and stored_settings = {{ settings }} and new_member is null
         end as is_kept
     from compared
 
@@ -139,5 +167,6 @@ select
         when is_kept and row_count is not null
             then greatest(row_count - stored_row_count, labelled_count - stored_labelled_count, 0)
         else 0
-    end as late_row_count
+    end as late_row_count,
+    case when is_kept then new_member end as late_member
 from planned

@@ -25,3 +25,5 @@ models:
         description: Rows with a label or an outcome.
       - name: late_row_count
         description: Rows or labels that arrived after the slice froze.
+      - name: late_member
+        description: A model, version and dataset that is new on a frozen slice, which can no longer be scanned.

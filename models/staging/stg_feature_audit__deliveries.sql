@@ -32,6 +32,8 @@ cells as (
         period_start,
         count(*) as row_count,
         count(coalesce(label, logged_type)) as labelled_count,
+        count_if(coalesce(prediction_id, logged_type, label, logged_prediction) is not null or probability is not null)
+            as filled_count,
         count(loaded_at) as stamped_count,
         count_if(weight != 1) as weighted_count,
         min(predicted_at) as first_predicted_at,
@@ -57,6 +59,7 @@ stamps as (
 
 select
     cells.*,
+    {{ 'true' if layout.shape == 'long' else 'false' }} as is_long,
     stamps.file_stamp,
     {{ text_literal(files.context) }} as context
 from cells

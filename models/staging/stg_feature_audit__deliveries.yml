@@ -22,6 +22,8 @@ models:
         description: Rows, unweighted.
       - name: labelled_count
         description: Rows with a label or an outcome.
+      - name: filled_count
+        description: Rows with an id, an outcome, a prediction or a probability.
       - name: stamped_count
         description: Rows with a loaded_at.
       - name: weighted_count
@@ -40,6 +42,8 @@ models:
         description: The greatest prediction that is not the positive one. Two such values mean a third class.
       - name: digest
         description: An order-free hash of everything in the rows but their contributions.
+      - name: is_long
+        description: Whether a row is one contribution, not one prediction.
       - name: file_stamp
         description: The file's size and time.
       - name: context

@@ -23,6 +23,7 @@
         'partition_keys': modules.re.findall('([^/\\\\=]+)=[^/\\\\]*[/\\\\]', files[0]),
     }) %}
     {% set columns = source.columns | rejectattr('name', '==', 'feature_audit_file') | list %}
+    {% do require_split_headers(source) if format == 'csv' %}
     {{ return(dict(source, columns=restore_names(source, columns))) }}
 {% endmacro %}
 

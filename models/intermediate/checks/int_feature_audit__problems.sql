@@ -1,3 +1,5 @@
+select * from {{ ref('int_feature_audit__file_problems') }}
+union all
 select * from {{ ref('int_feature_audit__row_problems') }}
 union all
 select * from {{ ref('int_feature_audit__value_problems') }}

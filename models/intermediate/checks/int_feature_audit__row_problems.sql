@@ -5,6 +5,7 @@
 with totals as (
 
     select * from {{ ref('int_feature_audit__prediction_totals') }}
+    where status != 'blank'
 
 ),
 

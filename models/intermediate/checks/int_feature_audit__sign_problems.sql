@@ -53,7 +53,9 @@ by_probability as (
         ) > 0 as is_contradicted,
         false as is_weak,
         true as is_plausible,
-        false as is_exact
+        false as is_exact,
+        false as is_tight,
+        false as is_overlapping
     from correlations
     group by subject, in_period, margin_source, convention
 
@@ -67,6 +69,7 @@ separations as (
         high.in_period,
         high.margin_source,
         high.convention,
+        high.has_every_feature and low.has_every_feature as has_every_feature,
         (high.turn * high.mean_total - low.turn * low.mean_total)
         / sqrt((high.total_variance + low.total_variance) / 2 + 1e-12) as separation,
         sqrt(1 / high.sample_size + 1 / low.sample_size) as stderr,
@@ -91,7 +94,10 @@ by_prediction as (
         min(separation + 2 * stderr) < 0.5 as is_weak,
         min(separation) > 0.5 and max(separation - 3 * stderr) > 1 as is_plausible,
         -- A whole log splits at one value, and its classes meet there. A base value alone would keep them far apart.
-        min(gap) > -0.01 and min(separation) < 4 and max(stderr) < 0.4 and min(stderr) < 0.25 as is_exact
+        min(gap) > -0.01 and min(separation) < 4 and max(stderr) < 0.4 and min(stderr) < 0.25 as is_exact,
+        -- Where positives are rare, even a wrong convention parts the means. Only the extremes tell.
+        in_period = '' and min(has_every_feature) and min(gap) between -0.01 and 0.1 as is_tight,
+        min(gap) < -0.3 as is_overlapping
     from separations
     group by subject, in_period, margin_source, convention
 
@@ -113,19 +119,44 @@ contradictions as (
         row_number() over (
             order by
                 wrong.in_period asc, wrong.subject asc,
-                other.is_contradicted asc, round(other.fit, 6) desc, other.convention asc
+                other.is_tight desc, other.is_contradicted asc, round(other.fit, 6) desc, other.convention asc
         ) as place
     from fits as wrong
     inner join fits as other on {{ same_keys('wrong', 'other', ['subject', 'margin_source']) }}
     where
-        wrong.convention = '{{ declared }}' and other.fit > wrong.fit
-        and ((wrong.is_contradicted and other.is_plausible) or (wrong.is_weak and other.is_exact))
+        wrong.convention = '{{ declared }}' and (
+            (other.fit > wrong.fit and wrong.is_contradicted and other.is_plausible)
+            or (other.fit > wrong.fit and wrong.is_weak and other.is_exact)
+            or (wrong.is_overlapping and other.is_tight)
+        )
+
+),
+
+-- Such as the confidence in the predicted class. Changing the sign to suit it would reverse half of the log.
+wrong_probabilities as (
+
+    select min(low.subject) as subject
+    from moments as low
+    inner join moments as high on {{ same_keys('high', 'low', ['subject', 'margin_source']) }}
+    where
+        low.margin_source = 'probability' and high.is_predicted_positive and not low.is_predicted_positive
+        and low.mean_probability > greatest(0.6, {{ number_setting('threshold') }})
+        and low.mean_probability > high.mean_probability - 0.02
 
 )
+
+select
+    5 as priority,
+    {{ text_literal(log_name()) }} || ': predicted negatives of ' || subject || ' have probabilities as high as predicted '
+    || 'positives. Name the probability of the positive class in feature_audit_columns, or set {probability: null}.' as message
+from wrong_probabilities
+where subject is not null
+
+union all
 
 select
     5 as priority,
     {{ text_literal(log_name()) }} || ': feature_audit_sign is {{ declared }}, but the contributions of ' || subject
     || ' then add up against its own predictions. They fit feature_audit_sign: ' || convention || '.' as message
 from contradictions
-where place = 1
+where place = 1 and not exists (select 1 from wrong_probabilities where wrong_probabilities.subject is not null)

@@ -23,6 +23,8 @@ models:
         description: The predicted class.
       - name: in_period
         description: Names the period for a message. Empty for all periods together.
+      - name: has_every_feature
+        description: Whether every prediction logs every feature, as a top-k log does not.
       - name: sample_size
         description: The effective number of predictions.
       - name: mean_total
