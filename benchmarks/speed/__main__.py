@@ -1,4 +1,4 @@
-"""Speed benchmarks. They write about 20 GB of logs under build/benchmark."""
+"""Speed benchmarks. They write about 40 GB of logs under build/benchmark."""
 
 from typing import Annotated
 
