@@ -37,7 +37,9 @@ def article_queries(engine: Any, log: str) -> tuple[float, dict[str, float]]:
     start = time.perf_counter()
     scores = engine.query(f"""
         select feature, sum(help) / sum(n) as score, sum(case when predicted and label = 0 then help / n end)
-        from (select feature, label, predicted, sum(help) as help, count(*) as n from {hits} group by 1, 2, 3) as sums
+        from (
+            select feature, label, predicted, sum(help) as help, count(*) as n from {hits} group by 1, 2, 3
+        ) as sums
         group by feature
     """)
     engine.query(f"select feature, stddev(help), min(help), max(help) from {hits} group by feature")
@@ -51,9 +53,8 @@ def run(engine: Any, remote: Any, name: str, *arguments: str, relation: str) -> 
     total = time.perf_counter() - start
     assert result.success
     [roll_up] = [node.execution_time for node in result.result if node.node.name.endswith("__statistics")]
-    print(
-        f"{name}: roll-up {roll_up:.1f} s, whole run {total:.1f} s, {map_scans.map_scans_since(engine, earlier)}"
-    )
+    scans = map_scans.map_scans_since(engine, earlier)
+    print(f"{name}: roll-up {roll_up:.1f} s, whole run {total:.1f} s, {scans}")
 
 
 def main(name: str) -> None:
