@@ -144,6 +144,7 @@ def running(name, folder):
         raise RuntimeError("Spark needs Java 17 or later, and there is no java on PATH.")
     from pyspark.sql import SparkSession
 
+    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     # dbt's session method picks up this very session.
     with SparkSession.builder.config(map=spark_settings(folder)).enableHiveSupport().getOrCreate() as session:
         yield Spark(session)

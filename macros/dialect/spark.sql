@@ -70,9 +70,9 @@
 {%- endmacro %}
 
 {% macro spark__select_unnested(relation, columns, names, amounts) -%}
-    select {{ columns | join(', ') }}, get({{ names }}, items.place) as feature, items.amount
+    select {{ columns | join(', ') }}, items.feature, items.amount
     from {{ relation }}
-    lateral view posexplode({{ amounts }}) items as place, amount
+    lateral view inline(arrays_zip(coalesce({{ names }}, array()), {{ amounts }})) items as feature, amount
 {%- endmacro %}
 
 {% macro spark__least_entries(name, sort_key, count, is_wanted) -%}
