@@ -34,7 +34,7 @@ short_batches as (
     left join scanned on batches.batch_id = scanned.batch_id
     where
         batches.needs_scan and coalesce(scanned.row_count, 0) < batches.row_count
-        and not exists (select 1 from deliveries where deliveries.is_long)
+        and not (select max(deliveries.is_long) from deliveries)
 
 )
 

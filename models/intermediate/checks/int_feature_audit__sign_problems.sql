@@ -159,4 +159,4 @@ select
     {{ text_literal(log_name()) }} || ': feature_audit_sign is {{ declared }}, but the contributions of ' || subject
     || ' then add up against its own predictions. They fit feature_audit_sign: ' || convention || '.' as message
 from contradictions
-where place = 1 and not exists (select 1 from wrong_probabilities where wrong_probabilities.subject is not null)
+where place = 1 and (select max(wrong_probabilities.subject) from wrong_probabilities) is null
