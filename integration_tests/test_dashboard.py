@@ -14,7 +14,7 @@ from support.warehouse import MART_KEYS, PROJECT, Warehouse, parsed_project
 pytest.importorskip("vl_convert", reason="the dashboard extra is not installed")
 
 from feature_audit.dashboard import DashboardError, render_dashboard
-from feature_audit.dashboard.marts import LIMITS
+from feature_audit.dashboard.queries import LIMITS
 
 LIVE = "employment · v2 · production"
 
@@ -392,9 +392,9 @@ def test_unusable_files_are_refused(bare, tmp_path):
     output = tmp_path / "page.html"
     for database, target, message in [
         (tmp_path / "absent.duckdb", output, "no database"),
-        (tmp_path / "text.duckdb", output, "Cannot open"),
-        (tmp_path / "empty.duckdb", output, "no audit tables"),
-        (tmp_path / "part.duckdb", output, "incomplete"),
+        (tmp_path / "text.duckdb", output, "cannot read"),
+        (tmp_path / "empty.duckdb", output, "has no table"),
+        (tmp_path / "part.duckdb", output, "has no table"),
         (tmp_path / "two.duckdb", output, "several schemas: dev, prod"),
         (bare.database, bare.database, "overwrite"),
         (bare.database, tmp_path, "Cannot write"),

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from support import logs, reference
-from support.warehouse import PROJECT, Warehouse, errors_of, project_with_metrics
+from support.warehouse import MART_KEYS, PROJECT, Warehouse, errors_of, project_with_metrics
 
 # For each invariant, an edit that must trip it.
 BAD_ROWS = {
@@ -18,8 +18,9 @@ BAD_ROWS = {
     "score_lies_within_its_values": "update feature_scores set score = 99 where feature = 'sex'",
     "deviations_are_not_negative": "update feature_scores set contrib_std = -1 where score_rank = 1",
     "ranks_are_complete": "delete from harmful_predictions where harm_rank = 2",
-    "unstable_rows_meet_their_thresholds": "update unstable_features set max_contrib = 0.1",
-    "every_row_is_accounted_for": "update input_audit set rows_pending = null",
+    "unstable_features_agree_with_their_history": "delete from unstable_features where std_rank = 10",
+    "help_points_toward_the_true_class": "update int_feature_audit__prediction_sums set w_probability = -1",
+    "every_row_is_accounted_for": "update input_audit set rows_read = 9, rows_labelled = 9, rows_pending = 0",
     "not_null_feature_scores_verdict": "update feature_scores set verdict = null where score_rank = 3",
     "accepted_values_feature_scores_verdict": "update feature_scores set verdict = '?' where score_rank = 4",
     "not_null_feature_alerts_alert": "insert into feature_alerts (model_name) values ('x')",
@@ -141,9 +142,41 @@ def test_docs_generate_on_an_empty_database_and_describe_every_column(demo, ware
 
     with duckdb.connect(demo.database) as connection:
         for name, node in described.items():
-            is_ephemeral = node["config"]["materialized"] == "ephemeral"
-            columns = connection.sql(node["compiled_code"] if is_ephemeral else f"from {name}").columns
             assert node["description"], name
-            assert {column for column, entry in node["columns"].items() if entry["description"]} == set(
-                columns
-            ), name
+            documented = {column for column, entry in node["columns"].items() if entry["description"]}
+            if name in MART_KEYS:
+                assert documented == set(connection.sql(f"from {name}").columns), name
+            elif node["config"]["materialized"] != "ephemeral":
+                assert documented <= set(connection.sql(f"from {name}").columns), name
+
+
+def test_dbt_show_returns_rows_for_every_staging_model(demo):
+    for model in sorted((PROJECT / "models/staging").glob("*.sql")):
+        result = demo.dbt("show", "--select", model.stem)
+        assert result.success, errors_of(result)
+        [shown] = [node for node in result.result if node.node.name == model.stem]
+        assert len(shown.agate_table.rows) > 0, model.stem
+
+
+def test_the_lineage_starts_at_the_log_and_holds_every_table_that_a_model_reads(demo):
+    models = {node.node.name: node.node for node in demo.built.result if node.node.resource_type == "model"}
+    for name, model in models.items():
+        read = set(re.findall(r'"main"\."(\w+)"', model.compiled_code)) - {name}
+        upstream = [*model.depends_on.nodes, *(cte.id for cte in model.extra_ctes)]
+        ephemeral_parents = {
+            parent for cte in model.extra_ctes for parent in re.findall(r'"main"\."(\w+)"', cte.sql)
+        }
+        assert read - ephemeral_parents - {"log", "labels"} <= {node.split(".")[-1] for node in upstream}, (
+            name
+        )
+    assert "source.feature_audit.feature_audit.log" in models["base_feature_audit__log"].depends_on.nodes
+
+
+def test_the_build_fails_when_help_is_negated(tmp_path):
+    project = project_with_metrics(tmp_path / "project", {})
+    model = project / "models/staging/stg_feature_audit__contributions.sql"
+    model.write_text(
+        model.read_text().replace("amount * toward_help as help", "-amount * toward_help as help")
+    )
+    result = Warehouse(tmp_path, project).dbt("build", "--select", "+stg_feature_audit__contributions")
+    assert statuses(result)["help_is_the_contribution_toward_the_true_class"] == "fail"

@@ -92,10 +92,9 @@ def test_one_bad_day_is_refused_and_the_marts_stay(warehouse, tmp_path):
     logs.write_maps(logs.signed(day(6), "negative_class"), tmp_path / "log/bad.parquet")
 
     assert "2026-01-06" in warehouse.refusal(path=tmp_path / "log")
-    assert "refused" in warehouse.refusal(
-        "--select", "input_audit", "model_performance", path=tmp_path / "log"
-    )
     assert_same_marts(warehouse.marts(), before, tolerance=0)
+    warehouse.run("--select", "int_feature_audit__accepted_predictions+", path=tmp_path / "log")
+    assert_same_marts(warehouse.marts(), before)
 
 
 BAD_ROWS = [

@@ -1,5 +1,6 @@
 """A plain `dbt run` gives what a build from nothing gives, and scans no more than it must."""
 
+import json
 import os
 import random
 import signal
@@ -26,7 +27,11 @@ class Lake:
         self.files = {}
         self.labels = []
         self.days = 0
-        self.settings = {"path": folder / "log", "labels_path": folder / "labels.parquet"}
+        self.settings = {
+            "path": folder / "log",
+            "labels_path": folder / "labels.parquet",
+            "one_label_per_id": True,
+        }
         for _ in range(4):
             self.new_day()
 
@@ -115,12 +120,14 @@ CHANGES = [
 
 
 def scanned_days(warehouse):
-    return warehouse.query("from stg_feature_audit__batches where needs_scan").slice_start.dt.day.tolist()
+    batches = warehouse.query("from int_feature_audit__current_batches where batch_id is not null")
+    return batches[~batches.was_accepted].slice_start.dt.day.tolist()
 
 
 def assert_nothing_superseded_is_kept(warehouse):
     stored = warehouse.query("select distinct batch_id from int_feature_audit__statistics")
-    assert set(stored.batch_id) == set(warehouse.query("from stg_feature_audit__batches").batch_id)
+    accepted = warehouse.query("from int_feature_audit__accepted_batches where batch_id is not null")
+    assert sorted(stored.batch_id) == sorted(accepted.batch_id)
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FEATURE_AUDIT_TEST_SEEDS", "1"))))
@@ -136,7 +143,9 @@ def test_any_sequence_of_changes_equals_a_fresh_build(seed, warehouse, tmp_path)
         fresh = Warehouse(tmp_path / f"fresh{step}").run(*selected, **lake.settings)
         warehouse.run(*selected, **lake.settings)
         for mart in marts:
-            assert_same_table(warehouse.table(mart), fresh.table(mart), name=mart)
+            # Only a warehouse that has seen a file knows that it is gone.
+            expected = fresh.table(mart).drop(columns=["days_expired", "rows_expired"], errors="ignore")
+            assert_same_table(warehouse.table(mart), expected, name=mart)
         assert_nothing_superseded_is_kept(warehouse)
 
 
@@ -161,33 +170,39 @@ def test_a_new_file_may_lack_a_column_that_the_log_needs(warehouse, tmp_path):
     assert audit[["rows_labelled", "rows_pending"]].values.tolist() == [[400, 70]]
 
 
-@pytest.mark.parametrize("has_loaded_at", [True, False])
-def test_a_relation_whose_contributions_are_corrected(has_loaded_at, warehouse):
-    stamp = ", timestamptz '2026-02-01' as loaded_at" if has_loaded_at else ""
-    with duckdb.connect(warehouse.database) as connection:
-        connection.execute(f"""
-            create table "my log" as
-            select 'TP' as type, map {{'a': 0.5}} as contribution_map, range as predicted_at {stamp}
-            from range(timestamptz '2026-01-01 00:00+00', timestamptz '2026-01-04 00:00+00', interval 1 day)
-        """)
-    warehouse.score(relation='main."my log"')
-    restamp = ", loaded_at = now()" if has_loaded_at else ""
+@pytest.mark.parametrize(
+    ("rows_a_day", "stamp", "restamp", "scanned"),
+    [
+        (1, "timestamptz '2026-02-01'", "loaded_at", [2]),
+        (1, "null::timestamp", "loaded_at", [2]),
+        (90_000, "timestamptz '2026-02-01'", "now()", [2]),
+        (90_000, "null::timestamp", "loaded_at", [1, 2, 3]),
+    ],
+)
+def test_a_relation_whose_contributions_are_corrected(rows_a_day, stamp, restamp, scanned, warehouse):
     warehouse.query(f"""
-        update "my log" set contribution_map = map {{'a': 2}} {restamp}
+        create table "my log" as
+        select 'TP' as type, map {{'a': 0.5}} as contribution_map, {stamp} as loaded_at,
+            timestamptz '2026-01-01 00:00+00' + interval (range % 3) day as predicted_at
+        from range(3 * {rows_a_day})
+    """)
+    warehouse.score(relation='main."my log"')
+    warehouse.query(f"""
+        update "my log" set contribution_map = map {{'a': 2}}, loaded_at = {restamp}
         where predicted_at = '2026-01-02 00:00+00'
     """)
 
     assert warehouse.score(relation='main."my log"').table("feature_scores").score.item() == 1
-    assert sorted(scanned_days(warehouse)) == ([2] if has_loaded_at else [1, 2, 3])
+    assert sorted(scanned_days(warehouse)) == scanned
 
 
 def test_runs_that_stop_after_any_model_or_repeat_one(warehouse, tmp_path):
     lake = Lake(tmp_path, 1)
     warehouse.score(**lake.settings)
     for last in [
-        "stg_feature_audit__batches",
+        "int_feature_audit__planned_batches",
         "int_feature_audit__statistics",
-        "int_feature_audit__accepted_batches",
+        "int_feature_audit__current_batches",
     ]:
         lake.corrected_contributions()
         lake.new_day()
@@ -201,14 +216,14 @@ def test_a_killed_run(warehouse, tmp_path):
     lake = Lake(tmp_path, 2)
     warehouse.score(**lake.settings)
     lake.corrected_contributions()
-    settings = str({f"feature_audit_{name}": str(value) for name, value in lake.settings.items()})
+    settings = json.dumps({f"feature_audit_{name}": v for name, v in lake.settings.items()}, default=str)
     command = [Path(sys.executable).with_name("dbt"), "run", "--vars", settings]
     command += ["--target-path", tmp_path / "target", "--log-path", tmp_path / "logs"]
     environment = {**os.environ, "FEATURE_AUDIT_DB": str(warehouse.database), "PYTHONUNBUFFERED": "1"}
     with subprocess.Popen(
         command, cwd=PROJECT, env=environment, stdout=subprocess.PIPE, text=True
     ) as process:
-        next(line for line in process.stdout if "START" in line and "accepted_batches" in line)
+        next(line for line in process.stdout if "START" in line and "scanned_batches" in line)
         process.kill()
 
     assert process.returncode == -signal.SIGKILL
@@ -227,6 +242,33 @@ def test_a_key_whose_type_differs_between_files_loses_no_row(warehouse, tmp_path
     segments = warehouse.run(path=tmp_path / "log").table("feature_segment_scores").query("feature == 'a'")
     assert dict(zip(segments.segment, segments.predictions, strict=True)) == {"1": 2, "2": 1, "default": 1}
 
-    # Beside text, the float becomes "1.0", and no longer matches what was listed before.
-    deliver(3, ["north", "south"])
-    assert "same type in every file" in warehouse.refusal(path=tmp_path / "log")
+    deliver(3, ["north", "1"])
+    segments = warehouse.run(path=tmp_path / "log").table("feature_segment_scores").query("feature == 'a'")
+    assert segments.set_index("segment").predictions.to_dict() == {"1": 3, "2": 1, "default": 1, "north": 1}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_file_that_is_rewritten_with_the_same_size_and_time(suffix, warehouse, tmp_path):
+    path = tmp_path / f"log.{suffix}"
+
+    def write(value):
+        duckdb.sql(f"copy (select 'TP' as type, {value}e0 as shap_a) to '{path}'")
+        os.utime(path, (0, 0))
+        return path.stat().st_size
+
+    size = write(0.5)
+    warehouse.score(path=path, features="shap_*")
+    assert write(0.7) == size
+    assert warehouse.score(path=path, features="shap_*").table("feature_scores").score.item() == 0.7
+
+
+def test_folders_of_any_depth_give_columns_but_replace_none(warehouse, tmp_path):
+    folder = tmp_path / "dataset=raw"
+    logs.write_maps(logs.simulated(1, 10, dataset="test"), folder / "model_version=v1/a.parquet")
+    warehouse.score(path=folder)
+    logs.write_maps(logs.simulated(2, 20), folder / "model_version=v%2F2/hour=07/b.parquet")
+
+    for built in warehouse, Warehouse(tmp_path / "fresh"):
+        audit = built.score(path=folder).table("input_audit")
+        found = audit[["model_version", "dataset", "rows_read"]].values.tolist()
+        assert found == [["v/2", "raw", 20], ["v1", "test", 10]]

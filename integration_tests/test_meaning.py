@@ -141,3 +141,16 @@ def test_tolerated_rows_are_left_out_whole_and_listed(warehouse, tmp_path):
     ]
     assert "prediction_id 3-0" in audit.rejected_examples
     assert "prediction_id 3-1" in audit.rejected_examples
+
+
+def test_ids_that_restart_each_day_need_dated_labels(warehouse, tmp_path):
+    days = [logs.simulated(day, predicted_at=pd.Timestamp(2026, 1, day, 9)) for day in (1, 2)]
+    log = pd.concat(days).assign(prediction_id=np.tile(np.arange(400), 2))
+    labels = log[["prediction_id", "label"]].assign(labeled_at=log.predicted_at + pd.Timedelta(days=3))
+    files = {"labels_path": tmp_path / "labels.csv"}
+    files["path"] = logs.write_maps(log.drop(columns="label"), tmp_path / "log.parquet")
+
+    labels.to_csv(files["labels_path"], index=False)
+    assert "prediction_id 0 stands for predictions in more than one period" in warehouse.refusal(**files)
+    labels.assign(predicted_at=log.predicted_at.dt.date).to_csv(files["labels_path"], index=False)
+    assert_same_table(warehouse.score(**files).table("feature_scores"), reference.scores(log))

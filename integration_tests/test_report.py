@@ -12,7 +12,8 @@ import pytest
 from rich.cells import cell_len
 
 from feature_audit.marts import MARTS
-from feature_audit.report import main, print_report
+from feature_audit.report import print_report
+from feature_audit.report.__main__ import main
 from feature_audit.terminal import open_console
 
 
@@ -24,6 +25,7 @@ def day(number):
 ROWS = {
     "feature_scores": {
         **{"feature": "age", "score": 0.5, "score_rank": 1, "verdict": "helpful", "hits": 1200.0},
+        "verdict_rank": 1,
         **{"fp_caused": 1.0, "fn_caused": 2.0, "fp_prevented": 3.0, "fn_prevented": 4.0},
         **{"predictions": 2000.0, "is_newest_version": True},
     },
@@ -33,12 +35,13 @@ ROWS = {
     },
     "feature_alerts": {
         **{"period_start": day(5), "feature": "age", "alert_rank": 1, "message": "age shifted."},
-        **{"z_score": 5.0, "is_latest_period": True},
+        **{"z_score": 5.0, "is_latest_period": True, "alerting_since": day(5)},
     },
     "model_performance": {"period_start": day(5)},
     "input_audit": {
         **{"rows_read": 2000, "rows_labelled": 2000, "rows_pending": 0, "rows_rejected": 0},
         **{"rows_duplicated": 0, "rows_zero_weight": 0, "values_not_finite": 0, "rejected_examples": ""},
+        **{"rows_late": 0, "rows_expired": 0},
     },
 }
 
@@ -75,14 +78,15 @@ def lines(text):
 
 def test_the_prime_suspect_comes_first_with_the_start_of_its_current_run(report):
     def earlier(number):
-        return {"feature": "zip", "period_start": day(number), "is_latest_period": False}
+        when = {"period_start": day(number), "alerting_since": day(number)}
+        return {"feature": "zip", "is_latest_period": False, **when}
 
     text = report(
         # Day 2 is clean, and day 4 has no predictions.
         model_performance=[{"period_start": day(number)} for number in (1, 2, 3, 5)],
         feature_alerts=[
             {"alert_rank": 2},
-            {"feature": "zip", "message": "zip went silent.", "z_score": 9.0},
+            {"feature": "zip", "message": "zip went silent.", "z_score": 9.0, "alerting_since": day(3)},
             earlier(1) | {"message": "zip blipped."},
             earlier(3) | {"message": "zip turned harmful."},
         ],
@@ -103,12 +107,12 @@ def test_alerts_of_the_past_need_no_attention(report):
     assert lines(text)[:2] == ["Alerts", "Nothing needs attention in the latest period, 2025-03-05."]
 
 
-def test_the_worst_scores_and_every_harmful_feature_are_shown(report):
-    scores = [{"feature": f"f{rank}", "score_rank": rank} for rank in range(1, 501)]
-    scores[399]["verdict"] = "harmful"
+def test_the_worst_features_and_every_harmful_feature_are_shown(report):
+    scores = [{"feature": f"f{rank}", "score_rank": rank, "verdict_rank": rank + 1} for rank in range(1, 501)]
+    scores[399] |= {"verdict": "harmful", "verdict_rank": 1}
     scores.append({"feature": "old", "verdict": "harmful", "model_version": "v1", "is_newest_version": False})
     shown = lines(report(feature_scores=scores, unstable_features=[{}]))
-    assert " ".join(line.split()[0] for line in shown if "+0.500" in line) == "f1 f2 f3 f4 f5 f400 old"
+    assert " ".join(line.split()[0] for line in shown if "+0.500" in line) == "f400 f1 f2 f3 f4 old"
     assert "f400 harmful +0.500 1,200 1 2 3 4" in shown
     assert "Also harmful: churn / v1 / live" in shown
     assert "age sometimes idle 0.250 +0.010 +0.900 12%" in shown

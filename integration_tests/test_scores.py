@@ -185,3 +185,16 @@ def test_comparisons_tell_a_real_change_from_noise_and_from_class_balance(wareho
     datasets = compared.query("comparison == 'dataset'")
     assert set(datasets.compared_dataset) == {"default"}
     assert set(datasets.change) == {"within_noise"}
+
+
+@pytest.mark.parametrize("most_weight", [1, 9])
+def test_large_values_that_lie_close_together_keep_their_deviation(most_weight, warehouse, tmp_path):
+    random = np.random.default_rng(9)
+    values, weight = 1e6 + random.normal(0, 3e-4, 900), random.uniform(1, most_weight, 900)
+    days = pd.Timestamp(2026, 1, 1) + pd.to_timedelta(np.arange(900) % 3, unit="D")
+    log = pd.DataFrame({"type": ["TP", "FN"] * 450, "shap_a": values, "weight": weight, "predicted_at": days})
+    row = warehouse.score(path=logs.write_maps(log, tmp_path / "log.parquet")).table("feature_scores").iloc[0]
+
+    deviations = values - np.average(values, weights=weight)
+    assert row.contrib_std == pytest.approx(np.sqrt(weight @ deviations**2 / (weight.sum() - 1)), rel=1e-4)
+    assert row.score_stderr == pytest.approx(np.linalg.norm(weight * deviations) / weight.sum(), rel=1e-4)

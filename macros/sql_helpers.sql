@@ -28,11 +28,11 @@
 {# Joins on these columns, with NULL equal to NULL. Trino cannot hash `is not distinct from`, so a stand-in serves. #}
 {% macro same_keys(left, right, columns) -%}
     {%- for column in columns -%}
-        {%- if column in ['slice_start', 'period_start', 'segment'] -%}
-            {%- set stand_in = "''" if column == 'segment' else time_literal('1900-01-01 00:00:01') -%}
+        {%- if column.endswith(('_start', '_class', 'segment')) -%}
+            {%- set stand_in = time_literal('1900-01-01 00:00:01') if column.endswith('_start') else "''" -%}
             coalesce({{ left }}.{{ column }}, {{ stand_in }}) = coalesce({{ right }}.{{ column }}, {{ stand_in }})
         {%- else -%}
-            {{ left }}.{{ column }} {{ 'is not distinct from' if column == 'is_predicted_positive' else '=' }} {{ right }}.{{ column }}
+            {{ left }}.{{ column }} = {{ right }}.{{ column }}
         {%- endif -%}
         {{ ' and ' if not loop.last }}
     {%- endfor -%}
@@ -43,15 +43,19 @@
 {% macro sum_of_hashes(expressions) %}sum(cast({{ fast_hash(expressions) }} as decimal(38, 0))){% endmacro %}
 
 
-{# The rows of a query about the log or this run's tables. Empty unless dbt is building them. #}
-{% macro query_rows(sql) %}
-    {{ return(run_query(sql).rows if is_building() else []) }}
-{% endmacro %}
+{# A query for no rows, with these columns. Their types are text, time, or any that all engines spell alike. #}
+{% macro select_no_rows(columns) -%}
+    select
+        {%- for name, type in columns.items() %}
+        cast(null as {{ {'text': dbt.type_string(), 'time': utc_type()}.get(type, type) }}) as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    where 1 = 0
+{%- endmacro %}
 
 
-{% macro query_column(sql) %}
-    {{ return(query_rows(sql) | map(attribute=0) | list) }}
-{% endmacro %}
+{% macro clip(value, least, greatest) -%}
+    case when {{ value }} < {{ least }} then {{ least }} when {{ value }} > {{ greatest }} then {{ greatest }} else {{ value }} end
+{%- endmacro %}
 
 
 {# A number for a message, with the same digits on every engine. #}

@@ -15,6 +15,8 @@ jobs:
       DBT_UTILS_GIT_URL: https://github.com/dbt-labs/dbt-utils.git
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # The upgrade tests run a released commit.
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
@@ -28,6 +30,8 @@ jobs:
         engine: [trino, spark]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0  # The upgrade tests run a released commit.
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"

@@ -7,10 +7,8 @@ select
     message,
     z_score,
     is_latest_period,
-    count(*) over same_feature as periods_alerted,
-    left(cast(min(period_start) over same_feature as varchar), period_length) as first_period,
+    left(cast(alerting_since as varchar), period_length) as since,
     row_number() over (partition by log_id order by period_start desc, alert_rank) as place
 from feature_alerts
 inner join logs using (model_name, model_version, dataset)
-window same_feature as (partition by log_id, feature)
 order by log_id, place

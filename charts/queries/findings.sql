@@ -3,11 +3,9 @@ with found as (
 
     select log_id, 1 as urgency, z_score as strength from alerts where is_latest_period
     union all
-    select log_id, 2, -effect from scores inner join logs using (log_id)
-    where verdict = 'harmful' and is_newest_version and not is_accepted
+    select log_id, 2, -effect from scores where fails_harmful_gate
     union all
-    select log_id, 3, -effect from comparisons inner join logs using (log_id)
-    where comparison = 'version' and change = 'worse' and is_newest_version and not is_accepted
+    select log_id, 3, -effect from comparisons where fails_regression_gate
     union all
     select log_id, 4, rows_rejected from logs where rows_rejected > 0 and is_newest_version is not false
 

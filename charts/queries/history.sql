@@ -28,8 +28,8 @@ cells as (
         logs.log_id,
         feature,
         left(cast(period_start as varchar), period_length) as period,
-        if(has_margin, loss_reduction, balanced_score) as effect,
-        if(has_margin, loss_reduction_stderr, balanced_score_stderr) as effect_stderr,
+        benefit as effect,
+        benefit_stderr as effect_stderr,
         importance
     from feature_score_history
     inner join logs using (model_name, model_version, dataset)

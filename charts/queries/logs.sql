@@ -6,7 +6,7 @@ with scores as (
         model_version,
         dataset,
         bool_or(is_newest_version) as is_newest_version,
-        count(loss_reduction) > 0 as has_margin
+        bool_or(benefit_measure = 'loss_reduction') as has_margin
     from feature_scores
     group by all
 

@@ -6,7 +6,7 @@ with cells as (
         feature,
         segment,
         verdict,
-        if(has_margin, loss_reduction, balanced_score) as effect,
+        benefit as effect,
         predictions
     from feature_segment_scores
     inner join logs using (model_name, model_version, dataset)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from support import logs, reference
+from support import logs, reference, released
 from support.compare import assert_same_marts, assert_same_table
 from support.engines import EngineWarehouse
 from support.warehouse import Warehouse, errors_of, project_with_metrics
@@ -69,10 +69,17 @@ def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
 
     assert all(len(table) for table in marts.values())
     assert "precision_score" in marts["feature_score_history"]
-    plan = remote.query(f"select * from {remote.name_of('stg_feature_audit__batches')}")
+    plan = remote.query(f"select * from {remote.name_of('int_feature_audit__current_batches')}")
     stored = remote.query(f"select distinct batch_id from {remote.name_of('int_feature_audit__statistics')}")
-    assert sorted(plan[plan.needs_scan].slice_start.dt.day) == [1, 2, 4]
+    assert set(plan[~plan.was_accepted].slice_start.dt.day) == {1, 2, 4}
     assert set(stored.batch_id) == set(plan.batch_id)
+
+
+def test_history_of_format_1_opens_whole(remote, tmp_path):
+    def deliver(log):
+        return {"relation": remote.load("log", logs.as_map_table(log))}
+
+    released.assert_format_1_opens_whole(remote, deliver, tmp_path / "old")
 
 
 def test_a_run_that_dies_while_appending_leaves_nothing_counted_twice(remote):
@@ -83,7 +90,7 @@ def test_a_run_that_dies_while_appending_leaves_nothing_counted_twice(remote):
     statistics = remote.name_of("int_feature_audit__statistics")
     remote.run(
         "--select",
-        "+int_feature_audit__accepted_batches",
+        "+int_feature_audit__current_batches",
         relation=remote.load("log", logs.as_map_table(day(1))),
     )
     log = pd.concat([day(1), day(2)])

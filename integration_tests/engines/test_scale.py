@@ -21,7 +21,7 @@ def test_the_maps_are_scanned_once_and_then_only_for_new_days(engine, remote):
     def scans(count):
         relation = remote.load("log", days(count), by_day=True)
         earlier = queries_so_far(engine)
-        remote.run("--select", "+int_feature_audit__accepted_batches", relation=relation)
+        remote.run("--select", "+int_feature_audit__current_batches", relation=relation)
         return map_scans_since(engine, earlier)
 
     [first] = scans(12)

@@ -13,6 +13,10 @@ import duckdb
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 
+from support import dbt_caches
+
+dbt_caches.install()
+
 PROJECT = Path(__file__).resolve().parents[2]
 
 MODEL_KEYS = ["model_name", "model_version", "dataset"]
@@ -29,15 +33,17 @@ MART_KEYS = {
 }
 
 
-def invoke(arguments, folder, project=PROJECT, manifest=None):
+def invoke(arguments, folder, project=PROJECT, manifest=None, callbacks=()):
     """One dbt command on the database in `folder`."""
-    paths = ["--project-dir", project, "--profiles-dir", PROJECT, "--log-path", folder / "logs"]
+    profiles = project if (project / "profiles.yml").exists() else PROJECT
+    paths = ["--project-dir", project, "--profiles-dir", profiles, "--log-path", folder / "logs"]
     if arguments[0] != "deps":
         paths += ["--target-path", folder / "target"]
-    quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json"]
+    quiet = ["--log-level", "none", "--log-level-file", "none"]
+    quiet += [] if "--write-json" in arguments else ["--no-write-json"]
     try:
         with mock.patch.dict(os.environ, FEATURE_AUDIT_DB=str(folder / "audit.duckdb")):
-            return dbtRunner(manifest=manifest).invoke([*arguments, *map(str, paths), *quiet])
+            return dbtRunner(manifest, list(callbacks)).invoke([*arguments, *map(str, paths), *quiet])
     finally:
         # dbt would otherwise keep the file locked.
         if DuckDBConnectionManager._ENV is not None:
@@ -51,6 +57,14 @@ def parsed_project():
         result = invoke(["parse", "--vars", "{feature_audit_path: any.csv}"], Path(folder))
     assert result.success, result.exception
     return pickle.dumps(result.result)
+
+
+def fresh_manifest():
+    manifest = pickle.loads(parsed_project())
+    # dbt's pickling mixes up its lookups.
+    manifest.rebuild_source_lookup()
+    manifest.rebuild_ref_lookup()
+    return manifest
 
 
 def project_with_metrics(folder, metrics):
@@ -81,23 +95,28 @@ class Warehouse:
         self.project = project
         self.database = self.folder / "audit.duckdb"
 
-    def dbt(self, *arguments, **settings):
+    def dbt(self, *arguments, callbacks=(), **settings):
         named = {
             key if key.startswith("feature_a") else f"feature_audit_{key}": v for key, v in settings.items()
         }
         # Parsing takes longer than most runs, and only ref() and test severities depend on the vars.
-        is_plain_run = arguments[0] == "run" and "ref(" not in str(settings)
+        is_plain_run = arguments[0] in ("run", "show") and "ref(" not in str(settings)
         reuse = is_plain_run and self.project == PROJECT and self.target == "duckdb"
-        manifest = pickle.loads(parsed_project()) if reuse else None
+        manifest = fresh_manifest() if reuse else None
         as_json = json.dumps(named, default=str, ensure_ascii=False)
-        return invoke(
-            [*arguments, "--target", self.target, "--vars", as_json], self.folder, self.project, manifest
-        )
+        arguments = [*arguments, "--target", self.target, "--vars", as_json]
+        return invoke(arguments, self.folder, self.project, manifest, callbacks)
 
     def run(self, *arguments, **settings):
         result = self.dbt("run", *arguments, **settings)
         assert result.success, errors_of(result)
         return self
+
+    def said(self, *arguments, **settings):
+        """Runs dbt, and returns what the project printed."""
+        events = []
+        self.run(*arguments, callbacks=[events.append], **settings)
+        return "\n".join(event.info.msg for event in events if event.info.name == "JinjaLogInfo")
 
     def score(self, *arguments, **settings):
         """Builds only feature_scores and input_audit, which is quicker."""

@@ -64,11 +64,6 @@
 
 {% macro duckdb__list_concat(first, second) %}list_concat({{ first }}, {{ second }}){% endmacro %}
 
-{# Resizing copies faster than DuckDB's list_append. #}
-{% macro duckdb__list_append(list, item) -%}
-    list_resize(coalesce({{ list }}, []), coalesce(len({{ list }}), 0) + 1, {{ item }})
-{%- endmacro %}
-
 {% macro duckdb__list_resize(list, length) %}list_resize({{ list }}, {{ length }}){% endmacro %}
 
 {% macro duckdb__list_sum(list) %}list_sum({{ list }}){% endmacro %}
@@ -99,15 +94,13 @@
 
 {# Unnesting in the select list is ten times as fast as a lateral join. #}
 {% macro duckdb__select_unnested(relation, columns, names, amounts) -%}
-    select {{ columns | join(', ') }}, unnest({{ names }}) as feature, unnest({{ amounts }}) as amount
+    select {{ columns | join(', ') }}, unnest({{ names }}) as term, unnest({{ amounts }}) as amount
     from {{ relation }}
 {%- endmacro %}
 
+{# A filter would cost more than the rows that it skips. #}
 {% macro duckdb__least_entries(name, sort_key, count, is_wanted) -%}
-    {{ list_entries(
-        'min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ') filter (where ' ~ is_wanted ~ ')',
-        'min(' ~ sort_key ~ ', ' ~ count ~ ')'
-    ) }}
+    {{ list_entries('min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')', 'min(' ~ sort_key ~ ', ' ~ count ~ ')') }}
 {%- endmacro %}
 
 {% macro duckdb__select_entries(relation, columns, list) -%}
@@ -119,7 +112,7 @@
 {% macro duckdb__describe_columns(relation) %}
     {% set columns = [] %}
     {% for row in query_rows('select column_name, column_type from (describe select * from ' ~ relation ~ ')') %}
-        {% do columns.append({'name': row[0], 'type': row[1], 'sql': '"' ~ row[0].replace('"', '""') ~ '"'}) %}
+        {% do columns.append({'name': row[0], 'type': row[1], 'sql': duckdb_quote(row[0])}) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}
@@ -149,3 +142,15 @@
     {%- set json = 'try_cast(' ~ column.sql ~ ' as json)' if type_kind(column.type) == 'text' else 'to_json(' ~ column.sql ~ ')' -%}
     json_extract_string({{ json }}, {{ text_literal(pointer) }})
 {%- endmacro %}
+
+{% macro duckdb_quote(name) %}{{ return('"' ~ name.replace('"', '""') ~ '"') }}{% endmacro %}
+
+
+{% macro duckdb__view_definition(view) %}
+    {{ return(query_column(
+        'select sql from duckdb_views() where (database_name, schema_name, view_name) = ('
+        ~ text_literals([view.database, view.schema, view.identifier]) | join(', ') ~ ')'
+    ) | join) }}
+{% endmacro %}
+
+{% macro duckdb__checksummed_rows() %}{{ return(250000) }}{% endmacro %}

@@ -69,7 +69,7 @@
             end
             when is_object then found_names
             when len(found_names) = len(value_texts) and len(found_names) = json_array_length(json_text) then found_names
-        end as feature_names
+        end as parsed_names
     from split
 {% endmacro %}
 

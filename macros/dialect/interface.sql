@@ -24,6 +24,11 @@
     {{ return(adapter.dispatch('fast_hash', 'feature_audit')(expressions)) }}
 {% endmacro %}
 
+{# The same for the items of a list, in their order. #}
+{% macro list_hash(list) %}
+    {{ return(adapter.dispatch('list_hash', 'feature_audit')(list)) }}
+{% endmacro %}
+
 {# The first 32 bits of the text's MD5, as a number that is the same on every engine. #}
 {% macro md5_prefix(text) %}
     {{ return(adapter.dispatch('md5_prefix', 'feature_audit')(text)) }}
@@ -90,11 +95,6 @@
     {{ return(adapter.dispatch('list_concat', 'feature_audit')(first, second)) }}
 {% endmacro %}
 
-{# The same for one more item. #}
-{% macro list_append(list, item) %}
-    {{ return(adapter.dispatch('list_append', 'feature_audit')(list, item)) }}
-{% endmacro %}
-
 {# Cuts a list to this length, or pads it with NULL. #}
 {% macro list_resize(list, length) %}
     {{ return(adapter.dispatch('list_resize', 'feature_audit')(list, length)) }}
@@ -140,17 +140,22 @@
     {{ return(adapter.dispatch('record_of', 'feature_audit')(fields)) }}
 {% endmacro %}
 
-{# `select <columns>, feature, amount from <relation>`, one row per item. Past the end of `names`, feature is NULL. #}
+{# `select <columns>, term, amount from <relation>`, one row per item of two lists of one length. #}
 {% macro select_unnested(relation, columns, names, amounts) %}
     {{ return(adapter.dispatch('select_unnested', 'feature_audit')(relation, columns, names, amounts)) }}
 {% endmacro %}
 
 {#
     An aggregate: the `count` least sort keys that are not NULL, as records of `name` and `amount` (the key).
-    The result is needed only for groups where `is_wanted`, so the others may be skipped.
+    Only rows where `is_wanted` are needed, so the others may be skipped.
 #}
 {% macro least_entries(name, sort_key, count, is_wanted='true') %}
     {{ return(adapter.dispatch('least_entries', 'feature_audit')(name, sort_key, count, is_wanted)) }}
+{% endmacro %}
+
+{# An aggregate: a list of the `count` least texts that are not NULL. #}
+{% macro least_texts(text, count) %}
+    {{ return(adapter.dispatch('least_texts', 'feature_audit')(text, count)) }}
 {% endmacro %}
 
 {# `select <columns>, entry from <relation>`, one row per record of the list. #}
@@ -181,7 +186,7 @@
     {{ return(adapter.dispatch('text_at_path', 'feature_audit')(column, steps)) }}
 {% endmacro %}
 
-{# Selects `*`, and the column `contribution_text` as the lists `feature_names` and `value_texts`: NULL if unreadable. #}
+{# Selects `*`, and the column `contribution_text` as the lists `parsed_names` and `value_texts`: NULL if unreadable. #}
 {% macro select_text_entries(relation) %}
     {{ return(adapter.dispatch('select_text_entries', 'feature_audit')(relation)) }}
 {% endmacro %}
@@ -189,11 +194,25 @@
 
 {# Storage #}
 
-{# Model config for a table that grows by batch, and deletes whole batches. #}
-{% macro batch_storage() %}
-    {{ return(adapter.dispatch('batch_storage', 'feature_audit')()) }}
+{# The SQL of a view as the engine stored it. #}
+{% macro view_definition(view) %}
+    {{ return(adapter.dispatch('view_definition', 'feature_audit')(view) if is_reading() else '') }}
 {% endmacro %}
 
-{% macro delete_batches(relation, batch_ids) %}
-    {{ return(adapter.dispatch('delete_batches', 'feature_audit')(relation, batch_ids)) }}
+{# Up to this many rows, reading a relation's contributions on every run costs next to nothing. #}
+{% macro checksummed_rows() %}
+    {{ return(adapter.dispatch('checksummed_rows', 'feature_audit')()) }}
+{% endmacro %}
+
+{# Model config for a table that grows and shrinks by whole values of `key`. #}
+{% macro batch_storage(key) %}
+    {{ return(adapter.dispatch('batch_storage', 'feature_audit')(key)) }}
+{% endmacro %}
+
+{% macro create_batched_table(relation, key, query) %}
+    {{ return(adapter.dispatch('create_batched_table', 'feature_audit')(relation, key, query)) }}
+{% endmacro %}
+
+{% macro delete_batches(relation, key, values) %}
+    {{ return(adapter.dispatch('delete_batches', 'feature_audit')(relation, key, values)) }}
 {% endmacro %}

@@ -32,10 +32,18 @@
     {% do refuse('a dotted path in feature_audit_columns works on DuckDB only. Select that field in a view.') %}
 {% endmacro %}
 
-{% macro default__batch_storage() %}{{ return({}) }}{% endmacro %}
+{% macro default__list_hash(list) %}{{ fast_hash([list]) }}{% endmacro %}
 
-{% macro default__delete_batches(relation, batch_ids) -%}
-    delete from {{ relation }} where batch_id in ({{ text_literals(batch_ids) | join(', ') }})
+{% macro default__least_texts(text, count) %}min({{ text }}, {{ count }}){% endmacro %}
+
+{% macro default__checksummed_rows() %}{{ return(20000) }}{% endmacro %}
+
+{% macro default__batch_storage(key) %}{{ return({}) }}{% endmacro %}
+
+{% macro default__create_batched_table(relation, key, query) %}{{ get_create_table_as_sql(false, relation, query) }}{% endmacro %}
+
+{% macro default__delete_batches(relation, key, values) -%}
+    delete from {{ relation }} where {{ key }} in ({{ text_literals(values) | join(', ') }})
 {%- endmacro %}
 
 

@@ -61,8 +61,6 @@
 
 {% macro spark__list_concat(first, second) %}concat(coalesce({{ first }}, array()), coalesce({{ second }}, array())){% endmacro %}
 
-{% macro spark__list_append(list, item) %}concat(coalesce({{ list }}, array()), array({{ item }})){% endmacro %}
-
 {% macro spark__list_resize(list, length) %}slice(concat({{ list }}, array_repeat(null, {{ length }})), 1, {{ length }}){% endmacro %}
 
 {% macro spark__record_of(fields) -%}
@@ -70,15 +68,17 @@
 {%- endmacro %}
 
 {% macro spark__select_unnested(relation, columns, names, amounts) -%}
-    select {{ columns | join(', ') }}, items.feature, items.amount
+    select {{ columns | join(', ') }}, items.term, items.amount
     from {{ relation }}
-    lateral view inline(arrays_zip(coalesce({{ names }}, array()), {{ amounts }})) items as feature, amount
+    lateral view inline(arrays_zip({{ names }}, {{ amounts }})) items as term, amount
 {%- endmacro %}
 
 {% macro spark__least_entries(name, sort_key, count, is_wanted) -%}
     {%- set rest = sort_key ~ ', ' ~ count ~ ') filter (where ' ~ is_wanted ~ ')' -%}
     {{ list_entries('min_by(' ~ name ~ ', ' ~ rest, 'min_by(' ~ sort_key ~ ', ' ~ rest) }}
 {%- endmacro %}
+
+{% macro spark__least_texts(text, count) %}min_by({{ text }}, {{ text }}, {{ count }}) filter (where {{ text }} is not null){% endmacro %}
 
 {% macro spark__select_entries(relation, columns, list) -%}
     select {{ columns | join(', ') }}, explode({{ list }}) as entry
@@ -118,19 +118,27 @@
 {% macro spark__select_text_entries(relation) %}
     select
         *,
-        map_keys(parsed_map) as feature_names,
+        map_keys(parsed_map) as parsed_names,
         transform(map_values(parsed_map), item -> trim(both '"' from item)) as value_texts
     from (select *, from_json(contribution_text, 'map<string, string>') as parsed_map from {{ relation }}) as parsed
 {% endmacro %}
 
 
-{# Plain tables have no DELETE, but their partitions can be dropped. #}
-{% macro spark__batch_storage() %}{{ return({'partition_by': ['batch_id']}) }}{% endmacro %}
+{% macro spark__view_definition(view) %}
+    {{ return(query_rows('describe extended ' ~ view) | selectattr(0, '==', 'View Text') | map(attribute=1) | join) }}
+{% endmacro %}
 
-{% macro spark__delete_batches(relation, batch_ids) -%}
+{# Plain tables have no DELETE, but their partitions can be dropped. #}
+{% macro spark__batch_storage(key) %}{{ return({'partition_by': [key]}) }}{% endmacro %}
+
+{% macro spark__create_batched_table(relation, key, query) -%}
+    create table {{ relation }} {{ file_format_clause() }} partitioned by ({{ key }}) as {{ query }}
+{%- endmacro %}
+
+{% macro spark__delete_batches(relation, key, values) -%}
     {%- if relation.is_delta or relation.is_iceberg -%}
-        {{ default__delete_batches(relation, batch_ids) }}
+        {{ default__delete_batches(relation, key, values) }}
     {%- else -%}
-        alter table {{ relation }} drop if exists partition (batch_id = {{ text_literals(batch_ids) | join('), partition (batch_id = ') }})
+        alter table {{ relation }} drop if exists partition ({{ key }} = {{ text_literals(values) | join('), partition (' ~ key ~ ' = ') }})
     {%- endif -%}
 {%- endmacro %}

@@ -14,6 +14,8 @@
     ))))
 {%- endmacro %}
 
+{% macro trino__list_hash(list) %}{{ fast_hash(['array_join(' ~ list ~ ', chr(31), chr(30))']) }}{% endmacro %}
+
 {% macro trino__md5_prefix(text) %}from_base(substr(to_hex(md5(to_utf8({{ text }}))), 1, 8), 16){% endmacro %}
 
 
@@ -55,8 +57,6 @@
 
 {% macro trino__list_concat(first, second) %}concat(coalesce({{ first }}, array[]), coalesce({{ second }}, array[])){% endmacro %}
 
-{% macro trino__list_append(list, item) %}(coalesce({{ list }}, array[]) || {{ item }}){% endmacro %}
-
 {% macro trino__list_resize(list, length) -%}
     zip_with(slice({{ list }}, 1, {{ length }}), {{ list_of(['0'] * length, 'integer') }}, (kept, padding) -> kept)
 {%- endmacro %}
@@ -68,9 +68,9 @@
 {%- endmacro %}
 
 {% macro trino__select_unnested(relation, columns, names, amounts) -%}
-    select {{ columns | join(', ') }}, items.feature, items.amount
+    select {{ columns | join(', ') }}, items.term, items.amount
     from {{ relation }}
-    cross join unnest({{ names }}, {{ amounts }}) as items (feature, amount)
+    cross join unnest({{ names }}, {{ amounts }}) as items (term, amount)
 {%- endmacro %}
 
 {% macro trino__least_entries(name, sort_key, count, is_wanted) -%}
@@ -128,7 +128,7 @@
         case when regexp_like(regexp_replace(contribution_text, {{ entry }}, ''), '^\{\s*\}\s*$') then transform(
             regexp_extract_all(contribution_text, {{ entry }}, 1),
             name -> case when strpos(name, chr(92)) = 0 then name else coalesce(json_extract_scalar('"' || name || '"', '$'), name) end
-        ) end as feature_names,
+        ) end as parsed_names,
         zip_with(
             regexp_extract_all(contribution_text, {{ entry }}, 2),
             regexp_extract_all(contribution_text, {{ entry }}, 3),
@@ -136,3 +136,6 @@
         ) as value_texts
     from {{ relation }}
 {% endmacro %}
+
+
+{% macro trino__view_definition(view) %}{{ return(query_column('show create view ' ~ view) | join) }}{% endmacro %}

@@ -75,3 +75,6 @@
     {%- set column = pass ~ '_' ~ measure -%}
     abs({{ column }}_shift) > greatest({{ pass }}_least_shift, critical_z * sqrt({{ column }}_error), 1e-9)
 {%- endmacro %}
+
+
+{% macro populations() %}{{ return(['positive', 'negative', 'all']) }}{% endmacro %}

@@ -1,7 +1,8 @@
 {# The columns that feature_scores, feature_score_history and feature_segment_scores share. #}
 {% macro built_in_metrics() %}
     {{ return([
-        'score', 'score_rank', 'verdict', 'score_stderr', 'hits', 'predictions', 'importance',
+        'score', 'score_rank', 'verdict', 'verdict_rank', 'benefit', 'benefit_stderr', 'benefit_measure',
+        'score_stderr', 'hits', 'predictions', 'importance',
         'balanced_score', 'balanced_score_stderr', 'loss_reduction', 'loss_reduction_stderr',
         'fp_caused', 'fn_caused', 'fp_prevented', 'fn_prevented',
         'tp_score', 'fp_score', 'tn_score', 'fn_score', 'true_false_ratio',
@@ -33,6 +34,7 @@
 
     {% set taken = built_in_metrics() + [
         'model_name', 'model_version', 'dataset', 'period_start', 'segment', 'feature', 'is_newest_version', 'is_accepted',
+        'fails_harmful_gate',
     ] %}
     {% for name, sql in metrics.items() %}
         {% if not modules.re.match('[A-Za-z][A-Za-z0-9_]*$', name | string) or sql is not string %}

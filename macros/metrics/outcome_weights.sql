@@ -1,6 +1,3 @@
-{% macro outcomes() %}{{ return(['TP', 'FP', 'TN', 'FN']) }}{% endmacro %}
-
-
 {# Outcome → its weight as a SQL literal. #}
 {% macro outcome_weights() %}
     {% set weights = dict.fromkeys(feature_audit.outcomes(), 1) %}

@@ -14,17 +14,9 @@
 {%- endmacro %}
 
 
-{# What joins a feature's statistics to the totals of the same predictions. #}
-{% macro cell_keys() %}
-    {{ return(['batch_id', 'cell_hash', 'status', 'is_predicted_positive', 'margin_source']) }}
-{% endmacro %}
-
-
-{# The sets of predictions that means are taken over, each with its statuses as a SQL list. #}
-{% macro populations() %}
-    {{ return({
-        'positive': "('TP', 'FN')",
-        'negative': "('TN', 'FP')",
-        'all': "('TP', 'FN', 'TN', 'FP', 'pending')",
-    }) }}
+{# A cell is a set of predictions whose statistics are summed together. #}
+{% macro cell_columns() %}
+    {{ return(model_keys() + [
+        'segment', 'slice_start', 'period_start', 'status', 'true_class', 'predicted_class', 'margin_source', 'base_value_column',
+    ]) }}
 {% endmacro %}

@@ -1,4 +1,28 @@
-{# The standard error of a weighted mean, sqrt(Σw²(x − mean)²) ÷ Σw, from sums that merge. #}
+{#
+    A spread is Σ weight × (value − weighted mean)². It comes from the engine's running covariance, because a sum of
+    squares would lose the spread of values that are large and close together.
+#}
+{% macro spread_of(value, weight) -%}
+    count({{ value }}) * abs(
+        covar_pop({{ weight }} * {{ value }}, {{ value }})
+        - sum({{ weight }} * {{ value }}) / nullif(sum({{ weight }}), 0) * covar_pop({{ weight }}, {{ value }})
+    )
+{%- endmacro %}
+
+
+{# The spread of groups taken together, from each one's spread, weight and weighted sum. #}
+{% macro pooled_spread(spread, weight, total) -%}
+    (sum({{ spread }}) + coalesce({{ spread_of('(' ~ total ~ ' / nullif(' ~ weight ~ ', 0))', weight) }}, 0))
+{%- endmacro %}
+
+
+{# The standard error of a weighted mean, sqrt(Σw²(x − mean)²) ÷ Σw, from the spread under squared weights. #}
+{% macro stderr_from_spread(mean, w, w2, w2_x, w2_spread) -%}
+    sqrt({{ w2_spread }} + {{ w2 }} * power({{ w2_x }} / nullif({{ w2 }}, 0) - {{ mean }}, 2)) / nullif({{ w }}, 0)
+{%- endmacro %}
+
+
+{# The same from a sum of squares, for values whose mean is not far above their deviation. #}
 {% macro mean_stderr(mean, w, w2, w2_x, w2_xx) -%}
     {%- set spread -%}
         ({{ w2_xx }} - 2 * {{ mean }} * {{ w2_x }} + {{ mean }} * {{ mean }} * {{ w2 }})
@@ -18,16 +42,6 @@
         + 2.549732539343734e0) * {{ q }} - 4.374664141464968e0) * {{ q }} - 2.938163982698783e0)
     / ((((7.784695709041462e-3 * {{ q }} + 3.224671290700398e-1) * {{ q }} + 2.445134137142996e0) * {{ q }}
         + 3.754408661907416e0) * {{ q }} + 1)
-{%- endmacro %}
-
-
-{# Σ weight^power × expression. Without row weights the powers coincide, and the engine sums each only once. #}
-{% macro weighted_sum(expression, power, has_weights) -%}
-    {%- if not has_weights -%}
-        {{ 'cast(count(*) as double)' if expression == '1' else 'sum(' ~ expression ~ ')' }}
-    {%- else -%}
-        sum({{ 'weight * ' * power }}{{ expression }})
-    {%- endif -%}
 {%- endmacro %}
 
 

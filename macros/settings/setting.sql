@@ -17,6 +17,7 @@
         'threshold': 0.5,
         'labels_path': none,
         'labels_relation': none,
+        'one_label_per_id': false,
         'groups': {},
         'max_bad_row_share': 0,
         'min_contribution': 0.1,
@@ -35,10 +36,13 @@
 
 {% macro setting(name) %}
     {% set key = 'feature_audit_' ~ name %}
-    {# var() renders text as Jinja. A path or label from the command line is data, so it bypasses that. #}
+    {# var() renders text as Jinja. Text from the command line is data, and a ref() belongs to one model only. #}
     {% set from_command_line = invocation_args_dict.get('vars') or {} %}
-    {% if key in from_command_line and not name.endswith('relation') %}
+    {% if key in from_command_line %}
         {% set value = from_command_line[key] %}
+    {% elif name.endswith('relation') %}
+        {% set project_vars = adapter.config.vars.to_dict() %}
+        {% set value = project_vars.get('feature_audit', {}).get(key, project_vars.get(key)) %}
     {% else %}
         {% set value = var(key, none) %}
     {% endif %}
@@ -57,15 +61,4 @@
         {{ return([]) }}
     {% endif %}
     {{ return(value if value is sequence and value is not string and value is not mapping else [value]) }}
-{% endmacro %}
-
-
-{# Only this project, run on its own, falls back to the demo. A package never does. #}
-{% macro is_demo() %}
-    {{ return(project_name == 'feature_audit' and setting('path') is none and setting('relation') is none) }}
-{% endmacro %}
-
-
-{% macro refuse(message) %}
-    {% do exceptions.raise_compiler_error('feature_audit: ' ~ message) %}
 {% endmacro %}

@@ -1,8 +1,6 @@
 {# Refuses a misspelt var or a bad value, before any model has written anything. #}
 {% macro validate_settings() %}
     {% if not execute %}
-        {# These may hold a ref(), which dbt must see while it parses. #}
-        {% do [setting('relation'), setting('labels_relation')] %}
         {{ return('') }}
     {% endif %}
 
@@ -16,6 +14,7 @@
     {% do require_one_of('sign', ['positive_class', 'negative_class', 'predicted_class', 'true_label']) %}
     {% do require_one_of('units', ['log_odds', 'probability']) %}
     {% do require_one_of('period', ['hour', 'day', 'week', 'month']) %}
+    {% do require_one_of('one_label_per_id', [true, false]) %}
     {% do require_one_of('format', [none, 'parquet', 'csv', 'json']) %}
 
     {% do require_number('threshold', 'between 0 and 1, exclusive', 1e-6, 1 - 1e-6) %}
@@ -51,6 +50,10 @@
             {% do refuse_setting('columns', 'a mapping from role to column name. The roles are ' ~ roles() | join(', ')) %}
         {% endif %}
     {% endfor %}
+    {% set csv_options = ['delim', 'quote', 'escape', 'skip', 'comment', 'encoding', 'nullstr'] %}
+    {% if setting('csv_options') | reject('in', csv_options) | list %}
+        {% do refuse_setting('csv_options', 'a mapping with any of ' ~ csv_options | join(', ')) %}
+    {% endif %}
     {% for gate in setting_list('fail_on') if gate not in ['alert', 'harmful', 'regression', 'none'] %}
         {% do refuse_setting('fail_on', 'a list of alert, harmful and regression') %}
     {% endfor %}

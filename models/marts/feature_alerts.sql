@@ -1,5 +1,6 @@
 {%- set period = 'partition by model_name, model_version, dataset, period_start' %}
-{%- set suspicion = 'round(movement, 9) desc, round(coalesce(loss_reduction, balanced_score), 9) asc nulls last, feature asc' %}
+{%- set series = 'partition by model_name, model_version, dataset, feature' %}
+{%- set suspicion = 'round(movement, 9) desc, round(benefit, 9) asc nulls last, feature asc' %}
 
 with findings as (
 
@@ -21,6 +22,16 @@ listed as (
         finding_count - count(*) over ({{ period }}) as unlisted_count
     from findings
     where alert != 'shifted' or (rank_in_kind <= 3 and not is_echo)
+
+),
+
+-- A feature's alerts in consecutive periods share a run.
+runs as (
+
+    select
+        *,
+        period_number - row_number() over ({{ series }} order by period_start) as run
+    from listed
 
 ),
 
@@ -53,8 +64,9 @@ described as (
             'it pushes toward the wrong class by ' || {{ rounded_text('-balanced_score') }} || ' on average'
         ) as harm_text,
         'mean absolute contribution went from ' || {{ rounded_text('size_before') }} || ' to '
-        || {{ rounded_text('size_now') }} as size_text
-    from listed
+        || {{ rounded_text('size_now') }} as size_text,
+        min(period_start) over ({{ series }}, run) as alerting_since
+    from runs
 
 )
 
@@ -77,6 +89,7 @@ select
         else ' shifted: its ' || described.shift_text
     end || '. Based on ' || {{ to_text('described.all_rows') }} || ' predictions.' || described.unlisted_text as message,
     described.z_score,
+    described.alerting_since,
     coalesce(described.period_start = versions.live_period_start, false) as is_latest_period
 from described
 inner join {{ ref('int_feature_audit__versions') }} as versions on {{ same_keys('described', 'versions', model_keys()) }}

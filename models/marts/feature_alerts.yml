@@ -30,5 +30,7 @@ models:
       - name: z_score
         description: >
           The clearest shift, in standard errors. 0 for a feature that is still harmful but no longer shifting.
+      - name: alerting_since
+        description: The first period of the feature's unbroken run of alerts.
       - name: is_latest_period
         description: Whether this is the latest period of a version in use. The alert gate looks only at these rows.

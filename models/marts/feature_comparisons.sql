@@ -63,16 +63,17 @@ sides as (
 
 ),
 
--- As for the verdict, the evidence is loss_reduction, or balanced_score without a margin.
+-- Sides whose benefits are different measures can still be compared by their balanced scores.
 evidence as (
 
     select
         *,
-        coalesce(loss_reduction_change, balanced_score_change) as difference,
+        case when loss_reduction_change is null then 'balanced_score' else 'loss_reduction' end as benefit_measure,
+        coalesce(loss_reduction_change, balanced_score_change) as benefit_change,
         case
             when loss_reduction_change is null then balanced_score_change_stderr
             else loss_reduction_change_stderr
-        end as difference_stderr,
+        end as benefit_change_stderr,
         {{ critical_z(0.05, 'feature_count') }} as critical_z
     from sides
 
@@ -85,11 +86,26 @@ judged as (
         *,
         coalesce(
             has_enough_values
-            and abs(difference) > critical_z * difference_stderr and abs(difference) > least_change
-            and coalesce(sign(difference) * change_at_same_balance > critical_z * change_at_same_balance_stderr, true),
+            and abs(benefit_change) > critical_z * benefit_change_stderr and abs(benefit_change) > least_change
+            and coalesce(sign(benefit_change) * change_at_same_balance > critical_z * change_at_same_balance_stderr, true),
             false
         ) as is_significant
     from evidence
+
+),
+
+changes as (
+
+    select
+        *,
+        case
+            when presence != 'kept' then presence
+            when not is_significant then 'within_noise'
+            when benefit_change < 0 then 'worse'
+            else 'better'
+        end as change,
+        {{ is_accepted('judged') }} as is_accepted
+    from judged
 
 )
 
@@ -101,12 +117,10 @@ select
     compared_version,
     compared_dataset,
     feature,
-    case
-        when presence != 'kept' then presence
-        when not is_significant then 'within_noise'
-        when difference < 0 then 'worse'
-        else 'better'
-    end as change,
+    change,
+    benefit_measure,
+    benefit_change,
+    benefit_change_stderr,
     is_significant,
     verdict,
     compared_verdict,
@@ -119,5 +133,6 @@ select
         {% endif -%}
     {% endfor -%}
     is_newest_version,
-    {{ is_accepted('judged') }} as is_accepted
-from judged
+    is_accepted,
+    comparison = 'version' and change = 'worse' and is_newest_version and not is_accepted as fails_regression_gate
+from changes

@@ -21,6 +21,12 @@ models:
         description: '{{ doc("feature_audit_feature") }}'
       - name: change
         description: '`added`, `removed`, `worse`, `better` or `within_noise`.'
+      - name: benefit_measure
+        description: What is compared. `loss_reduction` where both sides have a margin, else `balanced_score`.
+      - name: benefit_change
+        description: The change in that measure. Negative means worse.
+      - name: benefit_change_stderr
+        description: The standard error of benefit_change.
       - name: is_significant
         description: Whether loss_reduction (balanced_score without a margin) changed beyond noise.
       - name: verdict
@@ -61,3 +67,5 @@ models:
         description: '{{ doc("feature_audit_is_newest_version") }}'
       - name: is_accepted
         description: Whether feature_audit_accepted covers the feature today, so that no gate fails on it.
+      - name: fails_regression_gate
+        description: Whether the feature is worse in the newest version than in the one before, and not accepted.

@@ -23,6 +23,14 @@ models:
           - accepted_values:
               arguments:
                 values: [helpful, harmful, idle, inconclusive]
+      - name: verdict_rank
+        description: '{{ doc("feature_audit_verdict_rank") }}'
+      - name: benefit
+        description: '{{ doc("feature_audit_benefit") }}'
+      - name: benefit_stderr
+        description: '{{ doc("feature_audit_benefit_stderr") }}'
+      - name: benefit_measure
+        description: '{{ doc("feature_audit_benefit_measure") }}'
       - name: score_stderr
         description: '{{ doc("feature_audit_score_stderr") }}'
       - name: hits
@@ -93,3 +101,5 @@ models:
         description: '{{ doc("feature_audit_is_newest_version") }}'
       - name: is_accepted
         description: Whether feature_audit_accepted covers the feature today, so that no gate fails on it.
+      - name: fails_harmful_gate
+        description: Whether the feature is harmful in the newest version, and not accepted.

@@ -19,6 +19,14 @@ models:
         description: '{{ doc("feature_audit_score_rank") }}'
       - name: verdict
         description: '{{ doc("feature_audit_verdict") }}'
+      - name: verdict_rank
+        description: '{{ doc("feature_audit_verdict_rank") }}'
+      - name: benefit
+        description: '{{ doc("feature_audit_benefit") }}'
+      - name: benefit_stderr
+        description: '{{ doc("feature_audit_benefit_stderr") }}'
+      - name: benefit_measure
+        description: '{{ doc("feature_audit_benefit_measure") }}'
       - name: score_stderr
         description: '{{ doc("feature_audit_score_stderr") }}'
       - name: hits

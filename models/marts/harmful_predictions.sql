@@ -1,16 +1,13 @@
-{{ config(pre_hook='{{ feature_audit.refuse_bad_input() }}') }}
-
--- depends_on: {{ ref('int_feature_audit__feature_metrics') }}
-
 {%- set per_feature = limits().harmful_predictions_per_feature %}
 {%- set feature_keys = model_keys() + ['feature'] %}
 
 with cells as (
 
-    select * from {{ ref('int_feature_audit__statistics') }}
-    where
-        status in ('TP', 'FP', 'TN', 'FN') and not is_bias and min_help < 0 and {{ list_length('examples') }} > 0
-        and batch_id in (select planned.batch_id from {{ ref('stg_feature_audit__batches') }} as planned)
+    select
+        *,
+        {{ outcome_of('true_class', 'predicted_class') }} as outcome
+    from {{ ref('int_feature_audit__accepted_features') }}
+    where status = 'labelled' and min_help < 0 and {{ list_length('most_harmed') }} > 0
 
 ),
 
@@ -38,7 +35,7 @@ near_cells as (
 
 candidates as (
 
-    {{ select_entries('near_cells', feature_keys + ['period_start', 'segment', 'status'], 'examples') }}
+    {{ select_entries('near_cells', feature_keys + ['period_start', 'segment', 'true_class', 'outcome'], 'most_harmed') }}
 
 ),
 
@@ -49,7 +46,8 @@ ranked as (
         entry.name as prediction_id,
         period_start,
         segment,
-        status as outcome,
+        true_class,
+        outcome,
         round(entry.amount - {{ tie_breaker('entry.name') }}, 12) as help,
         row_number() over (
             partition by {{ feature_keys | join(', ') }} order by entry.amount asc, entry.name asc, period_start asc
@@ -59,7 +57,13 @@ ranked as (
 )
 
 select
-    *,
-    case when outcome in ('TP', 'FN') then help else -help end as contribution
+    {{ feature_keys | join(', ') }},
+    prediction_id,
+    period_start,
+    segment,
+    outcome,
+    help,
+    harm_rank,
+    {{ toward_truth('true_class') }} * help as contribution
 from ranked
-where harm_rank <= {{ per_feature }}
+where harm_rank <= {{ per_feature }} and help < 0

@@ -1,10 +1,12 @@
-{{ config(pre_hook='{{ feature_audit.refuse_bad_input() }}') }}
+with batches as (
 
--- depends_on: {{ ref('int_feature_audit__feature_metrics') }}
+    select * from {{ ref('int_feature_audit__current_batches') }}
 
-with totals as (
+),
 
-    select * from {{ ref('int_feature_audit__prediction_totals') }}
+totals as (
+
+    select * from {{ ref('int_feature_audit__accepted_predictions') }}
     where status != 'blank'
 
 ),
@@ -15,22 +17,48 @@ counts as (
         model_name,
         model_version,
         dataset,
-        cast(sum(row_count) as bigint) as rows_read,
-        {% for name, statuses in {
-            'rows_labelled': "'TP', 'FP', 'TN', 'FN'",
-            'rows_pending': "'pending', 'unsigned'",
-            'rows_duplicated': "'duplicate'",
-            'rows_zero_weight': "'weightless'",
-            'rows_rejected': "'rejected'",
-        }.items() -%}
-            cast(sum(case when status in ({{ statuses }}) then row_count else 0 end) as bigint) as {{ name }},
-        {% endfor -%}
-        cast(sum(case when status in ('TP', 'FP', 'TN', 'FN') and not has_margin then row_count else 0 end) as bigint)
-            as rows_without_margin,
-        cast(sum(value_count) as bigint) as values_used,
-        cast(sum(not_finite_count) as bigint) as values_not_finite,
-        cast(sum(bias_count + base_value_count) as bigint) as values_bias
+        sum(row_count) as rows_read,
+        sum(case when status = 'labelled' then row_count end) as rows_labelled,
+        sum(case when status in ('pending', 'unsigned') then row_count end) as rows_pending,
+        sum(case when status = 'duplicate' then row_count end) as rows_duplicated,
+        sum(case when status = 'weightless' then row_count end) as rows_zero_weight,
+        sum(case when status = 'rejected' then row_count end) as rows_rejected,
+        sum(case when status = 'labelled' and not has_margin then row_count end) as rows_without_margin,
+        sum(value_count) as values_used,
+        sum(not_finite_count) as values_not_finite,
+        sum(bias_count + base_value_count) as values_bias
     from totals
+    group by model_name, model_version, dataset
+
+),
+
+days as (
+
+    select distinct
+        model_name,
+        model_version,
+        dataset,
+        day_start,
+        is_frozen,
+        is_day_changed,
+        day_late_row_count,
+        day_expired_row_count
+    from batches
+
+),
+
+history as (
+
+    select
+        model_name,
+        model_version,
+        dataset,
+        count_if(is_frozen) as days_frozen,
+        count_if(is_day_changed) as days_changed_after_freezing,
+        sum(day_late_row_count) as rows_late,
+        count_if(day_expired_row_count > 0) as days_expired,
+        sum(day_expired_row_count) as rows_expired
+    from days
     group by model_name, model_version, dataset
 
 ),
@@ -53,7 +81,7 @@ bias_names as (
         dataset,
         feature as bias_name
     from {{ ref('int_feature_audit__statistics') }}
-    where is_bias and batch_id in (select totals.batch_id from totals)
+    where term_kind = 'bias' and batch_id in (select totals.batch_id from totals)
 
 ),
 
@@ -72,9 +100,14 @@ bias_lists as (
 rejected as (
 
     select
-        *,
-        row_number() over (partition by model_name, model_version, dataset order by example) as place
-    from ({{ select_rejected_examples() }}) as examples
+        model_name,
+        model_version,
+        dataset,
+        rejection,
+        row_number() over (partition by model_name, model_version, dataset order by rejection) as place
+    from {{ ref('int_feature_audit__rejections') }}
+    where batch_id in (select batches.batch_id from batches)
+    group by model_name, model_version, dataset, rejection
 
 ),
 
@@ -84,7 +117,7 @@ rejected_lists as (
         model_name,
         model_version,
         dataset,
-        {{ list_join(list_sort('array_agg(example)'), '\n') }} as rejected_examples
+        {{ list_join(list_sort('array_agg(rejection)'), '\n') }} as rejected_examples
     from rejected
     where place <= 20
     group by model_name, model_version, dataset
@@ -92,9 +125,22 @@ rejected_lists as (
 )
 
 select
-    counts.*,
+    history.model_name,
+    history.model_version,
+    history.dataset,
+    {% for count in [
+        'rows_read', 'rows_labelled', 'rows_pending', 'rows_duplicated', 'rows_zero_weight', 'rows_rejected',
+        'rows_without_margin', 'values_used', 'values_not_finite', 'values_bias',
+    ] -%}
+        cast(coalesce(counts.{{ count }}, 0) as bigint) as {{ count }},
+    {% endfor -%}
     bias_lists.bias_terms,
-    rejected_lists.rejected_examples
-from counts
-left join bias_lists on {{ same_keys('counts', 'bias_lists', model_keys()) }}
-left join rejected_lists on {{ same_keys('counts', 'rejected_lists', model_keys()) }}
+    rejected_lists.rejected_examples,
+    {% for count in ['days_frozen', 'days_changed_after_freezing', 'rows_late', 'days_expired', 'rows_expired'] -%}
+        cast(history.{{ count }} as bigint) as {{ count }}{{ ',' if not loop.last }}
+    {% endfor %}
+from history
+left join counts on {{ same_keys('history', 'counts', model_keys()) }}
+left join bias_lists on {{ same_keys('history', 'bias_lists', model_keys()) }}
+left join rejected_lists on {{ same_keys('history', 'rejected_lists', model_keys()) }}
+where counts.rows_read > 0 or history.rows_expired > 0

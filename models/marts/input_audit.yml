@@ -34,3 +34,13 @@ models:
         description: The keys and columns that were read as the base value.
       - name: rejected_examples
         description: Up to 20 of the rejected rows, one per line, each with its file, id and cause.
+      - name: days_frozen
+        description: Days whose statistics stay, whatever happens to their logs.
+      - name: days_changed_after_freezing
+        description: Frozen days whose log is still there, and has other rows or labels than were counted.
+      - name: rows_late
+        description: At least this many rows or labels came after their day froze. They are not counted.
+      - name: days_expired
+        description: Days that lost some or all of their rows while they were not frozen.
+      - name: rows_expired
+        description: Those rows. They have left the history.

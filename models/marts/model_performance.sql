@@ -1,29 +1,27 @@
-{{ config(pre_hook='{{ feature_audit.refuse_bad_input() }}') }}
-
 with periods as (
 
     select
-        *,
-        positive_w + negative_w as predictions
-    from {{ ref('int_feature_audit__scope_totals') }}
+        model_name,
+        model_version,
+        dataset,
+        period_start,
+        sum(case when outcome is not null then predictions else 0 end) as predictions,
+        sum(case when outcome is null then predictions else 0 end) as pending_predictions,
+        sum(case when outcome = 'TP' then predictions else 0 end) as tp,
+        sum(case when outcome = 'FP' then predictions else 0 end) as fp,
+        sum(case when outcome = 'TN' then predictions else 0 end) as tn,
+        sum(case when outcome = 'FN' then predictions else 0 end) as fn
+    from {{ ref('int_feature_audit__prediction_outcomes') }}
     where scope = 'period'
+    group by model_name, model_version, dataset, period_start
 
 )
 
 select
-    periods.model_name,
-    periods.model_version,
-    periods.dataset,
-    periods.period_start,
-    periods.predictions,
-    periods.pending_predictions,
-    periods.tp_predictions as tp,
-    periods.fp_predictions as fp,
-    periods.tn_predictions as tn,
-    periods.fn_predictions as fn,
-    periods.tp_predictions / nullif(periods.tp_predictions + periods.fp_predictions, 0) as precision,
-    periods.tp_predictions / nullif(periods.positive_w, 0) as recall,
-    (periods.tp_predictions + periods.tn_predictions) / nullif(periods.predictions, 0) as accuracy,
+    periods.*,
+    periods.tp / nullif(periods.tp + periods.fp, 0) as precision,
+    periods.tp / nullif(periods.tp + periods.fn, 0) as recall,
+    (periods.tp + periods.tn) / nullif(periods.predictions, 0) as accuracy,
     periods.predictions / (periods.predictions + periods.pending_predictions) as label_coverage,
     ndcg.attribution_ndcg
 from periods

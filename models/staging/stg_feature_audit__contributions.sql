@@ -1,24 +1,53 @@
-{{ config(materialized='ephemeral') }}
+{{ materialized_as('view') }}
 
--- Each prediction's total rides along as one more value, without a name. That way the one scan of
--- the maps also counts the predictions and feeds the sign and units guards.
+{%- set terms = prediction_terms() %}
+{%- set cell = cell_columns() %}
+{%- set cell_fields = {} %}
+{%- for column in cell %}
+    {%- do cell_fields.update({column: [column, utc_type() if column.endswith('_start') else dbt.type_string()]}) %}
+{%- endfor %}
+
 with predictions as (
 
     select
         *,
-        {{ tie_breaker('reference') }} as tie_breaker,
-        {{ pack_state() }} as state,
-        {{ list_append('feature_values', 'logged_total') }} as values_and_total
+        {{ toward_truth('true_class') }} as toward_truth,
+        -- A prediction that is not scored is only counted.
+        status in ('labelled', 'pending') as is_scored,
+        coalesce(toward_positive, 1) as direction,
+        -- A margin on the threshold is positive. The nudge keeps it so, and keeps the distance from being 0.
+        margin - threshold_margin + 1e-12 as above_threshold
     from {{ ref('stg_feature_audit__predictions') }}
+
+),
+
+-- All that is the same for a prediction's contributions is worked out once, before they are unnested.
+measured as (
+
+    select
+        *,
+        {{ fast_hash(cell) }} as cell_id,
+        {{ record_of(cell_fields) }} as cell,
+        {{ tie_breaker('prediction_id') }} as tie_breaker,
+        direction * toward_truth as toward_help,
+        {{ true_class_margin('margin', 'toward_truth') }} as true_margin,
+        {{ log_loss('(' ~ true_class_margin('margin', 'toward_truth') ~ ')') }} as loss,
+        -- Taking away more help than this changes the decision. NULL where the logged one did not follow the margin.
+        case
+            when (above_threshold > 0) = (predicted_class = 'positive') then toward_truth * above_threshold
+        end as decisive_help,
+        {{ list_concat('feature_names', list_of(text_literals(terms), dbt.type_string())) }} as terms,
+        {{ list_concat('feature_contributions', list_of(terms.values() | list, 'double')) }} as amounts
+    from predictions
 
 ),
 
 unnested as (
 
-    {{ select_unnested('predictions', [
-        'cell_hash', 'state', 'reference', 'tie_breaker', 'weight',
-        'toward_help', 'probability', 'true_margin', 'loss', 'decisive_help',
-    ], 'feature_names', 'values_and_total') }}
+    {{ select_unnested('measured', cell + [
+        'prediction_id', 'logged_time', 'rejection', 'cell_id', 'cell', 'tie_breaker', 'weight',
+        'direction', 'toward_help', 'margin', 'true_margin', 'loss', 'decisive_help',
+    ], 'terms', 'amounts') }}
 
 ),
 
@@ -42,20 +71,23 @@ margins as (
 )
 
 select
-    cell_hash,
-    state,
-    reference,
+    prediction_id,
+    {{ cell | join(', ') }},
+    cell_id,
+    cell,
+    logged_time,
+    rejection,
     weight,
-    feature,
+    margin,
+    term,
+    amount * direction as contribution,
     help,
     help + tie_breaker as harm_order,
     case
-        -- Nearly every value takes this branch, which spares it the clipping.
-        when feature is not null and help != 0 and {{ needs_no_clipping('margin_without') }}
-            then {{ unclipped_log_loss('margin_without') }} - loss
-        when feature is null then probability
         when help = 0 then 0
+        -- Nearly every value takes this branch, which spares it the clipping.
+        when {{ needs_no_clipping('margin_without') }} then {{ unclipped_log_loss('margin_without') }} - loss
         else {{ log_loss('margin_without') }} - loss
-    end as effect,
+    end as loss_reduction,
     help / decisive_help > 1 as is_decisive
 from margins

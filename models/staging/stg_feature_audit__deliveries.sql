@@ -1,73 +1,109 @@
-{%- set labels = ref('stg_feature_audit__labels') -%}
-{%- set files = survey_files(labels) -%}
-{%- set layout = log_layout(files.new | list) -%}
-{%- do log_layout_in_use(layout) -%}
-{#- Refuses an unreadable shape now, before anything is planned. -#}
-{%- do contribution_shape(layout) -%}
+{{ materialized_as('table') }}
+
+{%- set log_rows = ref('stg_feature_audit__log_rows') %}
+{%- set files = ref('base_feature_audit__file_layouts') if setting('relation') is none and target.type == 'duckdb' else none %}
+{%- set is_long = has_long_rows(log_rows) %}
+
+{#- What was listed before still holds while its file, this SQL and the labels kept apart are all unchanged. #}
+{%- set labels_digest = 'select ' ~ to_text(sum_of_hashes(['prediction_id', 'slice_start', 'label', 'problem']))
+    ~ ' from ' ~ ref('base_feature_audit__labels') %}
+{%- set listing_version = code_version([log_rows], query_column(labels_digest) if files and has_labels_apart() else []) %}
+{%- set still_valid %}
+    select * from {{ this }}
+    where listing_version = '{{ listing_version }}' and stamp in (select files.file_stamp from {{ files }} as files)
+{%- endset %}
+{%- set is_incremental_listing = files and is_reusable(this, 'listing_version') %}
+{%- do open_only(query_column(
+    'select source_file from ' ~ files ~ ' where file_stamp not in (select stamp from (' ~ still_valid ~ ') as listed)'
+)) if is_incremental_listing %}
+
+{%- set is_small_relation = not files and query_column(
+    'select count(*) <= ' ~ checksummed_rows() ~ ' from (select 1 from ' ~ log_rows ~ ' limit ' ~ (checksummed_rows() + 1) ~ ') as head'
+) == [true] %}
 
 with log_rows as (
-
-    {{ select_log_rows(layout, labels, with_contributions=false) }}
-
-),
-
-classes as (
 
     select
         *,
         coalesce(late_label, logged_label) as label
-    from log_rows
+    from {{ log_rows }}
 
 ),
 
-cells as (
+deliveries as (
 
     select
         source_file,
         model_name,
         model_version,
         dataset,
-        segment,
         slice_start,
         period_start,
         count(*) as row_count,
         count(coalesce(label, logged_type)) as labelled_count,
         count_if(coalesce(prediction_id, logged_type, label, logged_prediction) is not null or probability is not null)
             as filled_count,
-        count(loaded_at) as stamped_count,
-        count_if(weight != 1) as weighted_count,
         min(predicted_at) as first_predicted_at,
-        max(base_value_column) as base_value_column,
-        {% for column in ['label', 'logged_prediction'] -%}
-            min({{ other_class(column) }}) as least_other_{{ column }},
-            max({{ other_class(column) }}) as greatest_other_{{ column }},
-        {% endfor -%}
+        min(loaded_at) as first_loaded_at,
+        max(loaded_at) as last_loaded_at,
+        min({{ other_class('label') }}) as least_other_label,
+        max({{ other_class('label') }}) as greatest_other_label,
+        min({{ other_class('logged_prediction') }}) as least_other_prediction,
+        max({{ other_class('logged_prediction') }}) as greatest_other_prediction,
         {{ sum_of_hashes([
-            'prediction_id', 'predicted_at', 'loaded_at', 'logged_type', 'logged_label', 'logged_prediction',
+            'prediction_id', 'segment', 'predicted_at', 'loaded_at', 'logged_type', 'logged_label', 'logged_prediction',
             'late_label', 'label_problem', 'probability', 'weight', 'base_value',
-        ]) }} as digest
-    from classes
-    group by source_file, model_name, model_version, dataset, segment, slice_start, period_start
+        ]) }} as row_digest,
+        -- What changes when contributions do. With nothing to go by, they count as changed on every run.
+        {% if is_small_relation -%}
+            {{ to_text(sum_of_hashes(['prediction_id', 'logged_type', 'logged_label', 'probability'] + (
+                ['feature', 'contribution'] if is_long else [list_hash('feature_names'), list_hash('feature_contributions')]
+            ))) }}
+        {%- else -%}
+            case when count(loaded_at) < count(*) then '{{ invocation_id }}' else 'loaded_at' end
+        {%- endif %} as relation_stamp
+    from log_rows
+    group by source_file, model_name, model_version, dataset, slice_start, period_start
 
 ),
 
-stamps as (
+files as (
 
-    {{ select_file_stamps(files.new) }}
+    {% if files -%}
+        select * from {{ files }}
+        where holds = 'log'
+    {%- else -%}
+        {{ select_no_rows({'source_file': 'text', 'file_stamp': 'text', 'modified_at': 'time'}) }}
+    {%- endif %}
 
 )
 
 select
-    cells.*,
-    {{ 'true' if layout.shape == 'long' else 'false' }} as is_long,
-    stamps.file_stamp,
-    {{ text_literal(files.context) }} as context
-from cells
-left join stamps on cells.source_file = stamps.source_file
+    deliveries.source_file,
+    deliveries.model_name,
+    deliveries.model_version,
+    deliveries.dataset,
+    deliveries.slice_start,
+    deliveries.period_start,
+    deliveries.row_count,
+    deliveries.labelled_count,
+    deliveries.filled_count,
+    deliveries.first_predicted_at,
+    coalesce(deliveries.first_loaded_at, files.modified_at) as first_delivered_at,
+    coalesce(deliveries.last_loaded_at, files.modified_at) as last_delivered_at,
+    deliveries.least_other_label,
+    deliveries.greatest_other_label,
+    deliveries.least_other_prediction,
+    deliveries.greatest_other_prediction,
+    deliveries.row_digest,
+    coalesce(files.file_stamp, deliveries.relation_stamp) as stamp,
+    {{ 'true' if is_long else 'false' }} as is_long,
+    '{{ listing_version }}' as listing_version
+from deliveries
+left join files on deliveries.source_file = files.source_file
 
-{% if files.kept -%}
+{% if is_incremental_listing -%}
     union all
 
-    select * from {{ this }}
-    where source_file in ({{ text_literals(files.kept) | join(', ') }})
+    {{ still_valid }}
 {%- endif %}

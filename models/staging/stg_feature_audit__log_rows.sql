@@ -1,3 +1,146 @@
-{{ config(materialized='ephemeral') }}
+{{ materialized_as('view') }}
 
-{{ select_slices(select_batches_to_scan()) }}
+{%- set log = ref('base_feature_audit__log') %}
+{%- set labels = ref('base_feature_audit__labels') %}
+{%- set layout = log_layout(log) %}
+{%- set columns = layout.roles %}
+{%- set shape = contribution_shape(layout) %}
+
+with typed as (
+
+    select
+        feature_audit_file as source_file,
+        {{ read_id(columns.prediction_id) }} as prediction_id,
+        {{ read_key(columns.model_name) }} as model_name,
+        {{ read_key(columns.model_version) }} as model_version,
+        {{ read_key(columns.dataset) }} as dataset,
+        {{ read_key(columns.segment) }} as segment,
+        {{ read_time(columns.predicted_at) }} as predicted_at,
+        -- An engine skips partitions only by a filter on the log's own column.
+        {{ columns.predicted_at.sql if columns.predicted_at and columns.predicted_at.kind in ['timestamp', 'zoned']
+            else read_time(columns.predicted_at) }} as logged_time,
+        {{ read_time(columns.loaded_at) }} as loaded_at,
+        upper({{ read_text(columns.type) }}) as logged_type,
+        {{ read_class(columns.label) }} as logged_label,
+        {{ read_class(columns.prediction) }} as logged_prediction,
+        {{ read_number(columns.probability) }} as probability,
+        {{ read_number(columns.weight) }} as weight,
+        coalesce(
+            {% for column in layout.bias_columns -%}
+                case when {{ is_finite(read_number(column)) }} then {{ read_number(column) }} end,
+            {% endfor -%}
+            null, cast(null as double)
+        ) as base_value,
+        coalesce(
+            {% for column in layout.bias_columns -%}
+                case when {{ is_finite(read_number(column)) }} then {{ text_literal(column.name) }} end,
+            {% endfor -%}
+            null, {{ to_text('null') }}
+        ) as base_value_column,
+        {% for name, expression in shape.columns.items() -%}
+            {{ expression }} as {{ name }},
+        {% endfor -%}
+        coalesce(
+            {% for column in [columns.probability, columns.weight] + layout.bias_columns -%}
+                {{ unreadable_number(column) }},
+            {% endfor -%}
+            {% if columns.weight and columns.weight.kind == 'text' -%}
+                case
+                    when {{ regex_matches(to_text(columns.weight.sql), '^[1-9]\\d{0,2},\\d{3}$') }}
+                        then
+                            'the comma in the weight "' || {{ to_text(columns.weight.sql) }}
+                            || '" is ambiguous. Write it with a point, or none'
+                end,
+            {% endif -%}
+            {{ unreadable_time(columns.predicted_at) }},
+            {{ unreadable_time(columns.loaded_at) }}
+        ) as unreadable_cell
+    from {{ log }}
+
+),
+
+parsed as (
+
+    {{ select_text_entries('typed') if layout.shape == 'text' else 'select * from typed' }}
+
+),
+
+{% if layout.shape != 'long' -%}
+    listed as (
+
+        select
+            *,
+            {{ shape.names }} as feature_names,
+            {{ list_transform(shape.amounts, 'item', text_to_number('item')) if shape.is_text else shape.amounts }}
+                as feature_contributions
+        from parsed
+
+    ),
+
+    checked as (
+
+        select
+            *,
+            coalesce(
+                {{ shape.problem }},
+                {% if shape.is_text -%}
+                    case
+                        when {{ list_count('feature_contributions') }} < {{ list_count(shape.amounts) }}
+                            then {{ list_item(list_filter(list_transform(
+                                list_entries('feature_names', shape.amounts, dbt.type_string()),
+                                'e', unreadable_contribution('e.name', 'e.amount')
+                            ), 'message', 'message is not null'), 1) }}
+                    end,
+                {% endif -%}
+                {% if shape.may_repeat -%}
+                    case when {{ has_repeats('feature_names') }} then {{ repeated_feature('feature_names') }} end,
+                {% endif -%}
+                null
+            ) as contribution_problem
+        from listed
+
+    ),
+{%- endif %}
+
+dated as (
+
+    select
+        source_file,
+        prediction_id,
+        model_name,
+        model_version,
+        dataset,
+        segment,
+        predicted_at,
+        logged_time,
+        {{ truncate_time(slice_unit(), 'predicted_at') }} as slice_start,
+        {{ truncate_time(setting('period'), 'predicted_at') }} as period_start,
+        loaded_at,
+        logged_type,
+        logged_label,
+        logged_prediction,
+        probability,
+        weight,
+        base_value,
+        base_value_column,
+        unreadable_cell,
+        contribution_problem,
+        {{ 'feature, contribution' if layout.shape == 'long' else 'feature_names, feature_contributions' }}
+    from {{ 'parsed' if layout.shape == 'long' else 'checked' }}
+
+),
+
+labels as (
+
+    select * from {{ labels }}
+    where {{ 'true' if has_labels_apart() else 'false' }}
+
+)
+
+select
+    dated.*,
+    labels.label as late_label,
+    labels.problem as label_problem
+from dated
+left join labels
+    on {{ same_keys('dated', 'labels', ['prediction_id', 'slice_start'] if are_labels_dated(labels) else ['prediction_id']) }}

@@ -115,6 +115,7 @@ def _copy_project(target: Path) -> None:
     files += [
         file for folder in ("macros", "models", "tests/gates") for file in (source / folder).rglob("*.sql")
     ]
+    files.append(source / "models/base/_sources.yml")
     for file in files:
         copy = target / file.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)

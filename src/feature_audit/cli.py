@@ -175,15 +175,9 @@ def _pairs(name: str, items: list[str] | None) -> Settings | None:
 def _load_dashboard() -> Callable[[Path, Path], None]:
     if util.find_spec("vl_convert") is None:
         raise InputError("--html needs the dashboard extra. Install feature-audit again with [dashboard].")
-    from feature_audit.dashboard import DashboardError, render_dashboard
+    from feature_audit.dashboard import render_dashboard
 
-    def render(database: Path, output: Path) -> None:
-        try:
-            render_dashboard(database, output)
-        except DashboardError as error:
-            raise AuditError(str(error)) from error
-
-    return render
+    return render_dashboard
 
 
 def _prepare_outputs(

@@ -1,4 +1,4 @@
-"""Reading the finished tables."""
+"""Reading the finished tables, for the report, the dashboard and the exports."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,15 +27,41 @@ MARTS = {
 
 @contextmanager
 def open_marts(database: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A read-only connection in the schema that holds the marts."""
+    if not database.is_file():
+        raise InputError(f"cannot read {database}: there is no database. Run `dbt build` first.")
     try:
         connection = duckdb.connect(database.absolute(), read_only=True)
     except duckdb.Error as error:
+        if "lock" in str(error).replace(database.name, ""):
+            raise InputError(
+                f"{database} is locked by a program that can write to it. Close that, or wait for dbt."
+            ) from None
         raise InputError(f"cannot read {database}: {error}") from None
     with connection:
+        _use_mart_schema(connection, database)
         tables = {name for (name,) in connection.execute("show tables").fetchall()}
         if missing := [mart for mart in MARTS if mart not in tables]:
             raise InputError(f"{database} has no table {missing[0]}. Build the audit first.")
-        yield connection
+        try:
+            yield connection
+        except duckdb.BinderException as error:
+            reason = str(error).splitlines()[0]
+            raise InputError(f"the tables in {database} are incomplete: run `dbt build`. {reason}") from None
+
+
+def _use_mart_schema(connection: duckdb.DuckDBPyConnection, database: Path) -> None:
+    """A project that installs the package may put the marts in a schema of their own."""
+    found = connection.execute(
+        "select table_schema, table_catalog from information_schema.tables where table_name = 'input_audit'"
+    )
+    schemas = dict(sorted(found.fetchall()))
+    if not schemas or "main" in schemas:
+        return
+    if len(schemas) > 1:
+        raise InputError(f"{database} holds audit tables in several schemas: {', '.join(schemas)}. Keep one.")
+    [(schema, catalog)] = schemas.items()
+    connection.execute("use " + ".".join('"' + name.replace('"', '""') + '"' for name in (catalog, schema)))
 
 
 def select_mart(mart: str) -> str:

@@ -7,4 +7,4 @@ select
     dataset,
     feature
 from {{ ref('feature_audit', 'feature_scores') }}
-where is_newest_version and verdict = 'harmful' and not is_accepted
+where fails_harmful_gate

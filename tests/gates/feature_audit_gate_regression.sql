@@ -7,4 +7,4 @@ select
     dataset,
     feature
 from {{ ref('feature_audit', 'feature_comparisons') }}
-where is_newest_version and comparison = 'version' and change = 'worse' and not is_accepted
+where fails_regression_gate

@@ -1,3 +1,30 @@
-select *
-from {{ ref('feature_audit', 'input_audit') }}
-where not coalesce(rows_read = rows_labelled + rows_pending + rows_duplicated + rows_zero_weight + rows_rejected, false)
+-- The scan's counts against those of the separate read that listed the deliveries.
+with delivered as (
+
+    select
+        model_name,
+        model_version,
+        dataset,
+        sum(row_count) as row_count,
+        sum(filled_count) as filled_count,
+        max(is_long) as is_long
+    from {{ ref('feature_audit', 'stg_feature_audit__deliveries') }}
+    group by model_name, model_version, dataset
+
+),
+
+audited as (
+
+    select
+        *,
+        rows_labelled + rows_pending + rows_duplicated + rows_zero_weight + rows_rejected as rows_explained
+    from {{ ref('feature_audit', 'input_audit') }}
+
+)
+
+select delivered.*
+from delivered
+left join audited on {{ same_keys('delivered', 'audited', model_keys()) }}
+where
+    delivered.filled_count > 0 and not delivered.is_long
+    and not coalesce(audited.days_frozen > 0 or audited.rows_explained between delivered.filled_count and delivered.row_count, false)

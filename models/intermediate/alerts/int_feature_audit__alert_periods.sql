@@ -3,14 +3,25 @@
 {%- set series = 'partition by model_name, model_version, dataset order by period_start' %}
 {%- set recent = series ~ ' rows between ' ~ setting('baseline_periods') | int ~ ' preceding and' %}
 
-with periods as (
+with totals as (
 
     select
-        *,
-        positive_w + negative_w + pending_predictions as total_w,
-        pending_predictions / nullif(positive_w + negative_w + pending_predictions, 0) as pending_share
-    from {{ ref('int_feature_audit__scope_totals') }}
+        model_name,
+        model_version,
+        dataset,
+        period_start,
+        {% for population, rows in {
+            'positive': "true_class = 'positive'", 'negative': "true_class = 'negative'", 'all': "status != 'unsigned'",
+        }.items() -%}
+            sum(case when {{ rows }} then predictions else 0 end) as {{ population }}_w,
+            sum(case when {{ rows }} then w2 else 0 end) as {{ population }}_w2,
+        {% endfor -%}
+        sum(case when status != 'unsigned' then row_count else 0 end) as all_rows,
+        sum(predictions) as total_w,
+        sum(case when status != 'labelled' then predictions else 0 end) / sum(predictions) as pending_share
+    from {{ ref('int_feature_audit__prediction_outcomes') }}
     where scope = 'period' and period_start is not null
+    group by model_name, model_version, dataset, period_start
 
 ),
 
@@ -22,7 +33,7 @@ with_history as (
         min(pending_share) over ({{ recent }} current row) as usual_pending_share,
         sum(positive_w) over ({{ recent }} 1 preceding)
         / nullif(sum(positive_w + negative_w) over ({{ recent }} 1 preceding), 0) as baseline_positive_share
-    from periods
+    from totals
 
 ),
 

@@ -4,7 +4,7 @@
 
 with metrics as (
 
-    select * from {{ ref('int_feature_audit__feature_metrics') }}
+    select * from {{ ref('int_feature_audit__period_means') }}
 
 ),
 

@@ -1,17 +1,11 @@
 {{ config(materialized='ephemeral') }}
 
 {%- set model = model_keys() | join(', ') %}
-{%- set sides = {'positive': 'is_predicted_positive', 'negative': 'not is_predicted_positive'} %}
 
 with pending as (
 
-    select
-        *,
-        {% for side, condition in sides.items() -%}
-            sum(case when {{ condition }} then w end) over (partition by {{ model }}) as {{ side }}_w{{ ',' if not loop.last }}
-        {% endfor %}
-    from {{ ref('int_feature_audit__prediction_totals') }}
-    where status = 'pending'
+    select * from {{ ref('int_feature_audit__feature_outcomes') }}
+    where scope = 'overall' and true_class is null and predicted_class is not null
 
 ),
 
@@ -19,20 +13,13 @@ with pending as (
 predicted as (
 
     select
-        pending.model_name,
-        pending.model_version,
-        pending.dataset,
-        statistics.feature,
-        {% for measure, sum in {'mean': 'w_help', 'size': 'w_size'}.items() -%}
-            sum(
-                statistics.{{ sum }}
-                / case when pending.is_predicted_positive then pending.positive_w else -pending.negative_w end
-            ) as {{ measure }}_gap{{ ',' if not loop.last }}
-        {% endfor %}
-    from {{ ref('int_feature_audit__statistics') }} as statistics
-    inner join pending on {{ same_keys('statistics', 'pending', cell_keys()) }}
-    where pending.positive_w > 0 and pending.negative_w > 0 and pending.is_predicted_positive is not null
-    group by pending.model_name, pending.model_version, pending.dataset, statistics.feature
+        {{ model }},
+        feature,
+        sum({{ toward_truth('predicted_class') }} * w_help / predictions) as mean_gap,
+        sum({{ toward_truth('predicted_class') }} * w_size / predictions) as size_gap
+    from pending
+    group by {{ model }}, feature
+    having count(*) = 2
 
 ),
 
@@ -40,8 +27,8 @@ labelled as (
 
     select
         *,
-        coalesce(tp_predictions + fn_predictions >= 30 and tn_predictions + fp_predictions >= 30, false) as has_both_classes
-    from {{ ref('int_feature_audit__feature_metrics') }}
+        positive_w >= 30 and negative_w >= 30 as has_both_classes
+    from {{ ref('int_feature_audit__period_means') }}
     where scope = 'overall'
 
 )

@@ -1,5 +1,3 @@
-{{ config(pre_hook='{{ feature_audit.refuse_bad_input() }}') }}
-
 {%- set keys = model_keys() + ['period_start', 'feature'] %}
 {%- set period = 'partition by model_name, model_version, dataset, period_start' %}
 {%- set so_far = 'partition by model_name, model_version, dataset, feature order by period_start rows unbounded preceding' %}
@@ -68,13 +66,15 @@ evidence as (
         metrics.verdict,
         metrics.loss_reduction,
         metrics.balanced_score,
+        metrics.benefit,
         metrics.fp_caused + metrics.fn_caused as errors_caused,
         metrics.fp_prevented + metrics.fn_prevented as errors_prevented,
         periods.labelled_due <= 0.25 as has_most_labels,
-        coalesce({{ loss_reduction_at('metrics', 'periods.baseline_positive_share') }}, metrics.balanced_score) as benefit,
+        coalesce({{ loss_reduction_at('metrics', 'periods.baseline_positive_share') }}, metrics.balanced_score)
+            as rebalanced_benefit,
         coalesce(
             sqrt({{ loss_reduction_error_at('metrics', 'periods.baseline_positive_share') }}), metrics.balanced_score_stderr
-        ) as benefit_stderr,
+        ) as rebalanced_benefit_stderr,
         periods.positive_due <= 0.05 and periods.negative_due <= 0.05
         and metrics.balanced_score < -5 * metrics.balanced_score_stderr
         and metrics.balanced_score < -0.25 * metrics.importance
@@ -93,11 +93,11 @@ harm as (
 
     select
         *,
-        has_most_labels and verdict = 'harmful' and benefit < -2 * benefit_stderr
+        has_most_labels and verdict = 'harmful' and rebalanced_benefit < -2 * rebalanced_benefit_stderr
         and ((z_score > 0 and not is_echo) or is_inverted) as harm_begins,
-        (has_most_labels or z_score > 0) and benefit < -benefit_stderr
-        and coalesce(loss_reduction, balanced_score) < 0 as harm_goes_on,
-        has_most_labels and benefit >= 0 as harm_ends
+        (has_most_labels or z_score > 0) and rebalanced_benefit < -rebalanced_benefit_stderr
+        and benefit < 0 as harm_goes_on,
+        has_most_labels and rebalanced_benefit >= 0 as harm_ends
     from evidence
 
 ),
@@ -141,7 +141,9 @@ judged as (
 
 select
     {{ keys | join(', ') }},
+    period_number,
     alert,
+    benefit,
     is_echo,
     movement,
     z_score,

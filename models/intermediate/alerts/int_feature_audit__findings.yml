@@ -47,3 +47,7 @@ models:
         description: fp_prevented plus fn_prevented.
       - name: all_rows
         description: Unweighted rows of all predictions, labelled or not.
+      - name: period_number
+        description: The period's position in its series, from 1.
+      - name: benefit
+        description: '{{ doc("feature_audit_benefit") }}'

@@ -1,9 +1,22 @@
-select * from {{ ref('int_feature_audit__file_problems') }}
-union all
-select * from {{ ref('int_feature_audit__row_problems') }}
-union all
-select * from {{ ref('int_feature_audit__value_problems') }}
-union all
-select * from {{ ref('int_feature_audit__sign_problems') }}
-union all
-select * from {{ ref('int_feature_audit__unit_problems') }}
+with problems as (
+
+    select * from {{ ref('int_feature_audit__history_problems') }}
+    union all
+    select * from {{ ref('int_feature_audit__file_problems') }}
+    union all
+    select * from {{ ref('int_feature_audit__label_problems') }}
+    union all
+    select * from {{ ref('int_feature_audit__row_problems') }}
+    union all
+    select * from {{ ref('int_feature_audit__value_problems') }}
+    union all
+    select * from {{ ref('int_feature_audit__sign_problems') }}
+    union all
+    select * from {{ ref('int_feature_audit__unit_problems') }}
+
+)
+
+select
+    *,
+    '{{ invocation_id }}' as run_id
+from problems

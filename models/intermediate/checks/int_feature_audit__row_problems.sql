@@ -2,10 +2,9 @@
 
 {%- set share = setting('max_bad_row_share') | float %}
 
-with totals as (
+with batches as (
 
-    select * from {{ ref('int_feature_audit__prediction_totals') }}
-    where status != 'blank'
+    select * from {{ ref('int_feature_audit__scanned_batches') }}
 
 ),
 
@@ -15,19 +14,18 @@ counts as (
         coalesce(sum(row_count), 0) as row_count,
         coalesce(sum(case when status = 'rejected' then row_count else 0 end), 0) as rejected_count,
         coalesce(sum(value_count + not_finite_count), 0) as value_count
-    from totals
+    from {{ ref('int_feature_audit__prediction_sums') }}
+    where status != 'blank' and batch_id in (select batches.batch_id from batches)
 
 ),
 
--- Frozen rows passed this check when they were stored, and can no longer be corrected.
 open_counts as (
 
     select
-        sum(totals.row_count) as row_count,
-        sum(case when totals.status = 'rejected' then totals.row_count else 0 end) as rejected_count
-    from totals
-    inner join {{ ref('stg_feature_audit__batches') }} as batches on totals.batch_id = batches.batch_id
-    where batches.needs_scan or not batches.was_frozen
+        sum(row_count) as row_count,
+        sum(case when status = 'rejected' then row_count else 0 end) as rejected_count
+    from {{ ref('int_feature_audit__open_sums') }}
+    where status != 'blank'
 
 ),
 
@@ -38,25 +36,21 @@ too_many as (
 
 ),
 
-rejected as (
-
-    {{ select_rejected_examples() }}
-
-),
-
 examples as (
 
-    select distinct rejected.example
-    from rejected
+    select distinct rejections.rejection
+    from {{ ref('int_feature_audit__rejections') }} as rejections
+    inner join batches on rejections.batch_id = batches.batch_id
     cross join too_many
-    order by rejected.example
+    where not (batches.is_kept and batches.was_accepted)
+    order by rejections.rejection
     limit 3
 
 )
 
 select
     1 as priority,
-    example as message
+    rejection as message
 from examples
 
 union all

@@ -5,7 +5,7 @@
     'positive_class': '1',
     'negative_class': '-1',
     'predicted_class': 'case when is_predicted_positive then 1 else -1 end',
-    'true_label': "case when status in ('TP', 'FN') then 1 when status in ('TN', 'FP') then -1 end",
+    'true_label': "case true_class when 'positive' then 1 when 'negative' then -1 end",
 } %}
 
 with moments as (

@@ -15,10 +15,8 @@ models:
           Where the margin comes from: `probability`, `base_value`, or the `sum` of a map that may hold the bias.
       - name: has_margin
         description: Whether the predictions have a margin.
-      - name: status
-        description: >
-          TP, FP, TN, FN, or why the row is not scored: pending, unsigned (pending, and its direction unknown),
-          duplicate, weightless, rejected or blank.
+      - name: true_class
+        description: The true class. NULL without a label.
       - name: is_predicted_positive
         description: The predicted class.
       - name: in_period

@@ -2,31 +2,21 @@
 
 {%- set largest = number_literal(limits().contribution_size) %}
 
-with suspect_cells as (
-
-    select * from {{ ref('int_feature_audit__prediction_totals') }}
-    where most_values_of_a_feature > row_count or greatest_size > {{ largest }}
-
-),
-
-suspects as (
+with suspects as (
 
     select
         statistics.feature,
-        statistics.value_count + statistics.not_finite_count > suspect_cells.row_count as is_repeated,
+        statistics.value_count + statistics.not_finite_count > cells.row_count as is_repeated,
         greatest(-statistics.min_help, statistics.max_help) > {{ largest }} as is_huge
     from {{ ref('int_feature_audit__statistics') }} as statistics
-    inner join suspect_cells
-        on {{ same_keys('statistics', 'suspect_cells', cell_keys()) }}
+    inner join {{ ref('int_feature_audit__open_sums') }} as cells on {{ same_keys('statistics', 'cells', ['batch_id', 'cell_id']) }}
     where statistics.feature is not null
 
 ),
 
 classes as (
 
-    {% for column in [
-        'least_other_label', 'greatest_other_label', 'least_other_logged_prediction', 'greatest_other_logged_prediction',
-    ] -%}
+    {% for column in ['least_other_label', 'greatest_other_label', 'least_other_prediction', 'greatest_other_prediction'] -%}
         select
             model_name,
             {{ column }} as other_class

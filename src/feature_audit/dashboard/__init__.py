@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from feature_audit.dashboard.marts import DashboardError, read_marts
 from feature_audit.dashboard.page import render_page
+from feature_audit.dashboard.queries import DashboardError, run_queries
 from feature_audit.project import project_dir
 
 __all__ = ["DashboardError", "render_dashboard"]
@@ -17,7 +17,7 @@ def render_dashboard(database: Path, output: Path) -> None:
     if output.resolve() == database.resolve():
         raise DashboardError(f"The dashboard would overwrite the database {database}. Name another output.")
     charts = project_dir() / "charts"
-    page = render_page(read_marts(database, charts / "queries"), charts)
+    page = render_page(run_queries(database, charts / "queries"), charts)
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(page, encoding="utf-8")

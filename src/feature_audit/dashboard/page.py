@@ -5,7 +5,7 @@ from pathlib import Path
 import jinja2
 import yaml
 
-from feature_audit.dashboard.marts import LIMITS, Audit, DashboardError
+from feature_audit.dashboard.queries import LIMITS, Audit, DashboardError
 
 MISSING = "\N{EN DASH}"
 

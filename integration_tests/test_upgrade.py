@@ -1,0 +1,29 @@
+"""History that a released commit stored keeps opening."""
+
+import pandas as pd
+from support import logs, released
+from support.compare import assert_same_marts
+
+
+def test_format_1_opens_whole_through_a_migration_that_is_killed_at_every_step(warehouse, tmp_path):
+    def deliver(log):
+        return {"path": logs.write_maps(log, tmp_path / "log.parquet")}
+
+    source = released.assert_format_1_opens_whole(warehouse, deliver, tmp_path / "old")
+    migrated = warehouse.marts()
+    assert_same_marts(warehouse.run("--full-refresh", **source, **released.SETTINGS).marts(), migrated)
+
+    has_margins = warehouse.query("""
+        select day(period_start) as day, bool_or(w_help_margin is not null) as known
+        from int_feature_audit__statistics group by all order by all
+    """)
+    assert has_margins.known.tolist() == [False, False, False, True]
+
+
+def test_a_demo_of_format_1_does_not_join_the_users_history(warehouse, tmp_path):
+    current, warehouse.project = warehouse.project, released.check_out(released.FORMAT_1, tmp_path / "old")
+    warehouse.run("--select", "+int_feature_audit__accepted_batches")
+    warehouse.project = current
+    path = logs.write_maps(logs.simulated(1, predicted_at=pd.Timestamp(2026, 1, 1)), tmp_path / "log.parquet")
+    audit = warehouse.score(path=path, freeze_after_days=30).table("input_audit")
+    assert audit.rows_read.tolist() == [400]

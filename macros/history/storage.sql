@@ -1,0 +1,82 @@
+{#
+    Sets a materialization that the history relies on. A root project's `models:` config would override it without a
+    word, so that is refused before anything is replaced. An incremental model only appends, by whole values of `key`.
+#}
+{% macro materialized_as(materialization, key=none, full_refresh=none) %}
+    {% do config(materialized=materialization) %}
+    {% set needed = {'materialized': [materialization]} %}
+    {% if key %}
+        {% do config(
+            incremental_strategy='append', on_schema_change='append_new_columns', full_refresh=full_refresh, **batch_storage(key)
+        ) %}
+        {% do needed.update({'incremental_strategy': ['append', 'merge', 'delete+insert'], 'unique_key': [none]}) %}
+        {% do needed.update({'full_refresh': [false]}) if full_refresh is false %}
+    {% endif %}
+    {% for name, allowed in needed.items() if is_running() and model.resource_type == 'model' and config.get(name) not in allowed %}
+        {% do refuse(
+            'your project sets +' ~ name ~ ': ' ~ config.get(name) ~ ' for ' ~ model.name ~ ', which could lose history. '
+            ~ 'In your dbt_project.yml, move that setting under the name of your own project, as in '
+            ~ 'models: {' ~ project_name ~ ': {+' ~ name ~ ': ' ~ config.get(name) ~ '}}.'
+        ) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Whether an earlier run left this table, with that column, as a cache. #}
+{% macro is_reusable(relation, column='source_file') %}
+    {{ return(is_building() and not flags.FULL_REFRESH and has_column(relation, column)) }}
+{% endmacro %}
+
+{% macro has_column(relation, column) %}
+    {{ return(load_relation(relation) is not none and column in adapter.get_columns_in_relation(relation) | map(attribute='name')) }}
+{% endmacro %}
+
+
+{# Deletes the rows whose `key` the query does not list. #}
+{% macro keep_only(relation, key, kept) %}
+    {% set unwanted = 'select distinct ' ~ key ~ ' from ' ~ relation
+        ~ ' where ' ~ key ~ ' not in (select ' ~ key ~ ' from (' ~ kept ~ ') as kept where ' ~ key ~ ' is not null)' %}
+    {% for values in (run_query(unwanted).rows if is_building() or is_operation() else []) | map('first') | batch(1000) %}
+        {% do run_query(delete_batches(relation, key, values)) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# Under --defer, a ref() to a model that is not selected may be production's table, which this run must not write. #}
+{% macro may_write_history() %}
+    {% set tables = ['model.feature_audit.int_feature_audit__accepted_batches', 'model.feature_audit.int_feature_audit__statistics'] %}
+    {{ return(is_building() and not (invocation_args_dict.get('defer') and tables | reject('in', selected_resources) | list)) }}
+{% endmacro %}
+
+
+{# What a refused or killed run appended was never accepted, and may be incomplete. #}
+{% macro discard_unaccepted_statistics() %}
+    {% set accepted = 'select batch_id from ' ~ ref('int_feature_audit__stored_batches') %}
+    {% do keep_only(this, 'batch_id', accepted) if may_write_history() and is_incremental() %}
+{% endmacro %}
+
+
+{# Makes the batches of a query the stored ones. In this order, so that a kill at any point leaves a whole history. #}
+{% macro accept_batches(batches) %}
+    {% set manifest, statistics = ref('int_feature_audit__accepted_batches'), ref('int_feature_audit__statistics') %}
+    {% if may_write_history() or is_operation() %}
+        {% set columns = batch_columns() | join(', ') %}
+        {% do run_query(
+            'insert into ' ~ manifest ~ ' (' ~ columns ~ ', format_version, batch_count, accepted_at, run_id) select ' ~ columns
+            ~ ', ' ~ history_format_version() ~ ', count(*) over (), ' ~ run_time() ~ ", '" ~ invocation_id ~ "' from (" ~ batches ~ ') as batches'
+        ) %}
+        {% do keep_only(manifest, 'run_id', "select '" ~ invocation_id ~ "' as run_id") %}
+        {% do keep_only(statistics, 'batch_id', 'select batch_id from ' ~ manifest) %}
+    {% endif %}
+{% endmacro %}
+
+
+{# What is recorded about each batch, as name → type. #}
+{% macro batch_columns() %}
+    {{ return({
+        'model_name': 'text', 'model_version': 'text', 'dataset': 'text', 'slice_start': 'time',
+        'batch_id': 'text', 'fingerprint': 'text', 'settings': 'text', 'is_demo': 'boolean', 'is_frozen': 'boolean',
+        'row_count': 'bigint', 'labelled_count': 'bigint', 'row_digest': 'decimal(38, 0)',
+        'first_predicted_at': 'time', 'last_delivered_at': 'time', 'day_expired_row_count': 'bigint',
+    }) }}
+{% endmacro %}

@@ -1,0 +1,42 @@
+{# What stored statistics depend on. #}
+
+{# Raise it when stored columns change their meaning, and add a migration. A new column needs neither. #}
+{% macro history_format_version() %}{{ return(2) }}{% endmacro %}
+
+
+{# A slice is a day even where the period is longer, so that a month keeps its first days when their logs expire. #}
+{% macro slice_unit() %}{{ return('hour' if setting('period') == 'hour' else 'day') }}{% endmacro %}
+
+
+{# The settings that stored statistics depend on, as JSON. #}
+{% macro scan_settings() %}
+    {% set values = {'features': wide_features(), 'groups': fromjson(tojson(setting('groups')))} %}
+    {% for name in [
+        'bias_names', 'columns', 'csv_options', 'feature_names', 'format', 'negative_label', 'period',
+        'positive_label', 'sign', 'timestamp_format', 'units',
+    ] %}
+        {% do values.update({name: setting(name)}) %}
+    {% endfor %}
+    {% for name in ['min_contribution', 'threshold'] %}
+        {% do values.update({name: setting(name) | float}) %}
+    {% endfor %}
+
+    {# A list of thousands of names would be stored once per batch. #}
+    {% for name, value in values.items() | list if tojson(value) | length > 200 %}
+        {% do values.update({name: 'md5 ' ~ local_md5(tojson(value, sort_keys=true))}) %}
+    {% endfor %}
+    {{ return(tojson(values, sort_keys=true)) }}
+{% endmacro %}
+
+
+{#
+    A hash of this model's code and of the views that it reads, as the engine stored them. It changes with any edit to
+    them or their macros, and with the columns found in the log. A switch such as `1 = 0` changes no result.
+#}
+{% macro code_version(views, more=[]) %}
+    {% set parts = [model.raw_code] + more %}
+    {% for view in views %}
+        {% do parts.append(modules.re.sub('\\b1 = [01]\\b', '', view_definition(view))) %}
+    {% endfor %}
+    {{ return(local_md5(parts | join('\n'))) }}
+{% endmacro %}

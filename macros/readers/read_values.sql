@@ -1,0 +1,113 @@
+{# Each macro reads one column of any type. An absent column (undefined) reads as NULL. #}
+
+{# What R, pandas, Hive and spreadsheets write for no value. #}
+{% macro blank_spellings() %}'', 'null', 'none', 'na', 'n/a', '<na>', '#n/a', 'nat', {{ text_literal('\\n') }}{% endmacro %}
+
+
+{% macro read_text(column) -%}
+    {%- if not column -%}
+        {{ to_text('null') }}
+    {%- elif column.kind == 'text' -%}
+        nullif(trim({{ to_text(column.sql) }}), '')
+    {%- else -%}
+        {{ to_text(column.sql) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# pandas turns whole numbers into 7.0 once a column has a gap. That is still the id 7. #}
+{% macro read_id(column) -%}
+    {%- set text = read_text(column) -%}
+    {%- if not column or column.kind == 'integer' -%}
+        {{ text }}
+    {%- elif column.kind == 'number' -%}
+        case
+            when {{ column.sql }} = floor({{ column.sql }}) then {{ to_text('try_cast(' ~ column.sql ~ ' as decimal(38, 0))') }}
+            else {{ text }}
+        end
+    {%- else -%}
+        case when {{ text }} like '%.0' then {{ regex_replace(text, '^(\\d+)\\.0$', '\\1') }} else {{ text }} end
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# A number must read the same whether its file has it as an integer or a float. The text 1.0 stays as it is. #}
+{% macro read_key(column) -%}
+    coalesce({{ read_id(column) if column and column.kind == 'number' else read_text(column) }}, 'default')
+{%- endmacro %}
+
+
+{% macro read_number(column) -%}
+    {%- if not column -%}
+        cast(null as double)
+    {%- elif column.kind in ['integer', 'number'] -%}
+        cast({{ column.sql }} as double)
+    {%- else -%}
+        {{ text_to_number(to_text(column.sql)) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# Also reads a decimal comma, a typographic minus, a percentage, and a number alone in a list. #}
+{% macro text_to_number(text) -%}
+    coalesce(
+        try_cast({{ text }} as double),
+        try_cast(replace(replace(replace(
+            {{ regex_replace(text, '^\\s*\\[\\s*([^,]*?)\\s*\\]\\s*$', '\\1') }}, ',', '.'), '−', '-'), '%', 'e-2') as double),
+        case lower(trim({{ text }}))
+            when 'nan' then cast('NaN' as double)
+            when 'inf' then cast('Infinity' as double)
+            when '-inf' then cast('-Infinity' as double)
+        end
+    )
+{%- endmacro %}
+
+
+{% macro read_time(column) -%}
+    {%- if not column -%}
+        cast(null as {{ utc_type() }})
+    {%- elif column.kind == 'zoned' -%}
+        {{ zoned_to_utc(column.sql) }}
+    {%- elif column.kind in ['date', 'timestamp'] -%}
+        cast({{ column.sql }} as {{ utc_type() }})
+    {%- elif column.kind == 'text' -%}
+        coalesce({{ text_to_utc(read_text(column), setting('timestamp_format')) }}, {{ number_to_utc(column) }})
+    {%- else -%}
+        {{ number_to_utc(column) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# 20260302 is a date. Other numbers are Unix time in whichever unit lands between 1990 and 2040. #}
+{% macro number_to_utc(column) -%}
+    {%- set number = 'try_cast(' ~ column.sql ~ ' as double)' -%}
+    case
+        {%- for per_second in [1, 1e3, 1e6, 1e9] %}
+        when {{ number }} between {{ number_literal(631152000 * per_second) }} and {{ number_literal(2208988800 * per_second) }}
+            then {{ microseconds_to_utc('floor(' ~ number ~ ' * 1e6 / ' ~ number_literal(per_second) ~ ')') }}
+        {%- endfor %}
+        when {{ number }} between 19900101 and 29991231
+            then try_cast({{ regex_replace(read_id(column), '^(\\d{4})(\\d\\d)(\\d\\d)$', '\\1-\\2-\\3') }} as {{ utc_type() }})
+    end
+{%- endmacro %}
+
+
+{# Describes a cell that holds something from which `parsed` got nothing. #}
+{% macro unreadable_cell(column, parsed, complaint) -%}
+    case when {{ parsed }} is null then case when lower(trim({{ to_text(column.sql) }})) not in ({{ blank_spellings() }})
+        then {{ text_literal('column ' ~ column.name ~ ' holds "') }} || {{ to_text(column.sql) }} || '", which is not {{ complaint }}'
+    end end
+{%- endmacro %}
+
+
+{% macro unreadable_number(column) -%}
+    {{ unreadable_cell(column, read_number(column), 'a number. Correct it, or name another column in feature_audit_columns')
+        if column and column.kind not in ['integer', 'number'] else to_text('null') }}
+{%- endmacro %}
+
+
+{% macro unreadable_time(column) -%}
+    {{ unreadable_cell(
+        column, read_time(column), 'a clear date or time. Write it as 2026-03-02 14:00:00, or set feature_audit_timestamp_format'
+    ) if column and column.kind not in ['date', 'timestamp', 'zoned'] else to_text('null') }}
+{%- endmacro %}

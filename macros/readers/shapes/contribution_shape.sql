@@ -1,0 +1,41 @@
+{#
+    A shape turns the log's own `columns` into two lists of one length: `names`, and `amounts` (text, with `is_text`).
+    `problem` says why a row's lists cannot be used. With `may_repeat`, each row is checked for a repeated name.
+#}
+{% macro contribution_shape(layout) %}
+    {{ return({
+        'map': map_shape,
+        'record': record_shape,
+        'record_list': record_list_shape,
+        'text': text_shape,
+        'array': array_shape,
+        'wide': wide_shape,
+        'long': long_shape,
+        'nothing': wide_shape,
+    }[layout.shape](layout)) }}
+{% endmacro %}
+
+
+{% macro no_contributions() %}{{ return("'it has no contributions. Fill them in, or leave the row out'") }}{% endmacro %}
+
+
+{% macro unreadable_contribution(name, text) -%}
+    case when {{ text_to_number(text) }} is null and lower(trim({{ text }})) not in ({{ blank_spellings() }})
+        then 'the contribution of "' || {{ name }} || '" is "' || substr({{ text }}, 1, 60)
+            || '", not one number. Correct it or leave that column out. A multiclass model needs one binary log per class'
+    end
+{%- endmacro %}
+
+
+{# Hashes are quicker to compare than text. #}
+{% macro has_repeats(names) -%}
+    {{ list_length(list_distinct(list_transform(names, 'item', fast_hash(['item'])))) }} < {{ list_length(names) }}
+{%- endmacro %}
+
+
+{% macro repeated_feature(names) -%}
+    {%- set sorted = list_sort(names) -%}
+    {%- set neighbours = list_entries(sorted, list_concat(list_of(['null'], dbt.type_string()), sorted), dbt.type_string()) -%}
+    'the feature "' || {{ list_item(list_transform(list_filter(neighbours, 'e', 'e.name = e.amount'), 'twice', 'twice.name'), 1) }}
+    || '" appears twice. Log one contribution per feature and prediction'
+{%- endmacro %}

@@ -1,0 +1,83 @@
+{{ materialized_as('table') }}
+
+-- depends_on: {{ source('feature_audit', 'labels') }}
+
+{%- do validate_settings() %}
+{%- set source = select_source('labels') %}
+{%- set columns = label_roles(source) %}
+{%- set prediction = ['prediction_id', 'slice_start'] %}
+
+with source as (
+
+    {{ source }}
+
+),
+
+labels as (
+
+    select
+        feature_audit_file as source_file,
+        {{ read_id(columns.prediction_id) }} as prediction_id,
+        {{ truncate_time(slice_unit(), read_time(columns.predicted_at)) }} as slice_start,
+        {{ read_class(columns.label) }} as label,
+        {{ read_time(columns.labeled_at) }} as labeled_at,
+        coalesce({{ unreadable_time(columns.labeled_at) }}, {{ unreadable_time(columns.predicted_at) }}) as unreadable_cell
+    from source
+
+),
+
+-- Most predictions have one label. Only the others need their history sorted.
+per_prediction as (
+
+    select
+        prediction_id,
+        slice_start,
+        min(label) as label,
+        min(coalesce(label, '')) != max(coalesce(label, '')) as was_corrected,
+        coalesce(min(label) != max(label), false) as has_both_labels,
+        min('in ' || source_file || ', ' || unreadable_cell) as problem
+    from labels
+    where prediction_id is not null
+    group by prediction_id, slice_start
+
+),
+
+corrections as (
+
+    select
+        labels.*,
+        rank() over (
+            partition by labels.prediction_id, labels.slice_start order by labels.labeled_at desc nulls last
+        ) as recency
+    from labels
+    inner join per_prediction on {{ same_keys('labels', 'per_prediction', prediction) }}
+    where per_prediction.was_corrected
+
+),
+
+latest as (
+
+    select
+        prediction_id,
+        slice_start,
+        min(label) as label,
+        case
+            when min(label) != max(label)
+                then
+                    min(source_file) || ' labels it both "' || min(label) || '" and "' || max(label)
+                    || '". Give a correction a later labeled_at. If ids repeat, add predicted_at to the labels'
+        end as problem
+    from corrections
+    where recency = 1
+    group by prediction_id, slice_start
+
+)
+
+select
+    per_prediction.prediction_id,
+    per_prediction.slice_start,
+    case when per_prediction.was_corrected then latest.label else per_prediction.label end as label,
+    per_prediction.has_both_labels,
+    coalesce(per_prediction.problem, latest.problem) as problem
+from per_prediction
+left join latest on {{ same_keys('per_prediction', 'latest', prediction) }}

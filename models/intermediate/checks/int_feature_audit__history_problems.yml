@@ -1,0 +1,3 @@
+models:
+  - name: int_feature_audit__history_problems
+    description: Planned batches whose statistics are missing or short.

@@ -1,0 +1,3 @@
+models:
+  - name: int_feature_audit__accepted_predictions
+    description: The prediction sums that passed the gate.

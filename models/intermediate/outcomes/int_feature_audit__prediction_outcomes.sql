@@ -1,0 +1,26 @@
+with cells as (
+
+    select * from {{ ref('int_feature_audit__accepted_predictions') }}
+    where status in ('labelled', 'pending', 'unsigned')
+
+)
+
+select
+    model_name,
+    model_version,
+    dataset,
+    {{ scope_name() }} as scope,
+    period_start,
+    segment,
+    status,
+    true_class,
+    predicted_class,
+    {{ outcome_of('true_class', 'predicted_class') }} as outcome,
+    min(first_predicted_at) as first_predicted_at,
+    sum(row_count) as row_count,
+    sum(w) as predictions,
+    sum(w2) as w2,
+    sum(case when has_margin then w else 0 end) as margin_w,
+    sum(case when has_margin then w2 else 0 end) as margin_w2
+from cells
+group by {{ scope_sets(['status', 'true_class', 'predicted_class']) }}  -- noqa: PRS

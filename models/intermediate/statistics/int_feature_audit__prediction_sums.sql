@@ -1,0 +1,55 @@
+{%- set cell = [
+    'batch_id', 'cell_id', 'model_name', 'model_version', 'dataset', 'segment', 'period_start',
+    'status', 'true_class', 'predicted_class', 'margin_source', 'base_value_column',
+] | join(', ') -%}
+
+with statistics as (
+
+    select
+        *,
+        {{ toward_truth('true_class') }} as toward_positive
+    from {{ ref('int_feature_audit__statistics') }}
+
+),
+
+-- A prediction's own terms become columns, turned from help back toward the positive class.
+cells as (
+
+    select
+        {{ cell }},
+        min(first_predicted_at) as first_predicted_at,
+        max(case when term_kind = 'total' then value_count end) as row_count,
+        max(case when term_kind = 'total' then w end) as w,
+        max(case when term_kind = 'total' then w2 end) as w2,
+        {% for term in ['total', 'margin', 'probability'] -%}
+            max(case when term_kind = '{{ term }}' then toward_positive * w_help end) as w_{{ term }},
+            max(case when term_kind = '{{ term }}' then w_help_spread end) as w_{{ term }}_spread,
+            max(case when term_kind = '{{ term }}' then toward_positive * w2_help end) as w2_{{ term }},
+            max(case when term_kind = '{{ term }}' then w2_help_spread end) as w2_{{ term }}_spread,
+            max(case when term_kind = '{{ term }}' then least(toward_positive * min_help, toward_positive * max_help) end)
+                as min_{{ term }},
+            max(case when term_kind = '{{ term }}' then greatest(toward_positive * min_help, toward_positive * max_help) end)
+                as max_{{ term }},
+        {% endfor -%}
+        max(case when term_kind = 'total_less_probability' then w2_help_spread end) as w2_total_less_probability_spread,
+        cast(sum(case when term_kind = 'feature' then value_count else 0 end) as bigint) as value_count,
+        cast(sum(case when term_kind = 'bias' then value_count else 0 end) as bigint) as bias_count,
+        max(case when term_kind = 'total' and status in ('labelled', 'pending') then base_value_count else 0 end)
+            as base_value_count,
+        cast(sum(case when feature is not null then not_finite_count else 0 end) as bigint) as not_finite_count,
+        count_if(term_kind = 'feature') as feature_count
+    from statistics
+    group by {{ cell }}
+
+)
+
+-- A sum is a margin only with the bias in it. Were that judged per outcome, one gap would leave out a whole outcome.
+select
+    *,
+    margin_source != 'sum' or coalesce(
+        min(case when status in ('labelled', 'pending') then bias_count = row_count end) over (
+            partition by batch_id, margin_source
+        ),
+        false
+    ) as has_margin
+from cells

@@ -1,0 +1,26 @@
+{{ config(materialized='ephemeral') }}
+
+with cells as (
+
+    select
+        *,
+        {{ list_transform('rejections', 'item', record_of({'name': ['item', dbt.type_string()], 'amount': ['0e0', 'double']})) }}
+            as entries
+    from {{ ref('int_feature_audit__statistics') }}
+    where status = 'rejected' and term_kind = 'total'
+
+),
+
+unnested as (
+
+    {{ select_entries('cells', model_keys() + ['batch_id'], 'entries') }}
+
+)
+
+select distinct
+    model_name,
+    model_version,
+    dataset,
+    batch_id,
+    entry.name as rejection
+from unnested

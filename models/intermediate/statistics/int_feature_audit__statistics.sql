@@ -1,0 +1,207 @@
+{{ materialized_as('incremental', key='batch_id', full_refresh=false) }}
+{{ config(pre_hook=['{{ feature_audit.review_plan() }}', '{{ feature_audit.discard_unaccepted_statistics() }}']) }}
+
+{%- set contributions = ref('stg_feature_audit__contributions') %}
+{%- set predictions = ref('stg_feature_audit__predictions') %}
+{%- set version = code_version([
+    ref('stg_feature_audit__log_rows'), ref('stg_feature_audit__gathered_rows'), predictions, contributions,
+], [scan_settings(), spread_of('help', 'weight'), pooled_spread('spread', 'w', 'w_help'), limits().harmful_predictions_per_feature]) %}
+{%- set batch = model_keys() + ['fingerprint'] %}
+{%- set stored_batches = ref('int_feature_audit__stored_batches') %}
+
+{#- A batch is scanned unless this very code has summed its very rows. #}
+{%- set batches_to_scan %}
+    select planned.*
+    from {{ ref('int_feature_audit__planned_batches') }} as planned
+    {% if is_incremental() -%}
+        left join (
+            select distinct {{ batch | join(', ') }} from {{ this }}
+            where code_version = '{{ version }}' and batch_id in (select stored.batch_id from {{ stored_batches }} as stored)
+        ) as summed on {{ same_keys('planned', 'summed', batch) }}
+        where planned.is_scannable and (summed.fingerprint is null {{ 'or not planned.is_kept' if flags.FULL_REFRESH }})
+    {%- else -%}
+        where planned.is_scannable
+    {%- endif %}
+{%- endset %}
+{%- for slices, rows in query_rows('select count(distinct slice_start), sum(row_count) from (' ~ batches_to_scan ~ ') as batches') %}
+    {%- do tell('scanning ' ~ (rows or 0) ~ ' rows in ' ~ slices ~ ' ' ~ slice_unit() ~ 's') %}
+{%- endfor %}
+
+{%- set is_to_scan = narrow_log(contributions, batches_to_scan, model_keys() + ['slice_start']) %}
+
+{#- Without row weights, w and w2 give the same aggregates, which the engine computes once. #}
+{%- set has_weights = query_rows('select 1 from ' ~ predictions ~ ' where weight != 1 and ' ~ is_to_scan ~ ' limit 1') %}
+{%- set weights = {'w': 'weight * ', 'w2': 'weight * weight * '} if has_weights else {'w': '', 'w2': ''} %}
+{%- set examples = limits().harmful_predictions_per_feature %}
+
+with batches as (
+
+    {{ batches_to_scan }}
+
+),
+
+contributions as (
+
+    select * from {{ contributions }}
+    where {{ is_to_scan }}
+
+),
+
+-- Grouping by kind of value is faster than filtering each aggregate, and one id is faster than the cell's columns.
+value_kinds as (
+
+    select
+        cell_id,
+        term,
+        help = 0 as is_zero,
+        {{ is_finite('help') }} as is_finite,
+        abs(help) >= {{ number_setting('min_contribution') }} as is_hit,
+        any_value(cell) as cell,
+        count(*) as value_count,
+        {% for w, times in weights.items() -%}
+            {{ 'sum(' ~ times ~ '1)' if has_weights else 'cast(count(*) as double)' }} as {{ w }},
+            sum({{ times }}help) as {{ w }}_help,
+            sum({{ times }}abs(help)) as {{ w }}_size,
+            {{ spread_of('help', times ~ '1') if has_weights else 'count(*) * covar_pop(help, help)' }} as {{ w }}_help_spread,
+            sum({{ times }}loss_reduction) as {{ w }}_loss_reduction,
+        {% endfor -%}
+        sum({{ weights.w2 }}loss_reduction * loss_reduction) as w2_loss_reduction_sq,
+        sum({{ weights.w }}help * margin) as w_help_margin,
+        {{ 'sum(case when is_decisive then weight end)' if has_weights else 'cast(count_if(is_decisive) as double)' }}
+            as w_decisive,
+        min(help) as min_help,
+        max(help) as max_help,
+        {{ least_entries('prediction_id', 'harm_order', examples, is_wanted='help < 0') }} as least_helped,
+        {{ least_texts('rejection', examples) }} as rejections
+    from contributions
+    group by 1, 2, 3, 4, 5
+
+),
+
+terms as (
+
+    select
+        *,
+        case
+            {% for term in prediction_terms() -%}
+                when term = '{{ term }}' then '{{ term.removeprefix("feature_audit ") }}'
+            {% endfor -%}
+            when {{ is_bias('term') }} then 'bias'
+            else 'feature'
+        end as term_kind,
+        {% for column in ['w', 'w2'] -%}
+            {% for sum in ['', '_help', '_size', '_help_spread', '_loss_reduction'] -%}
+                case when is_finite then {{ column }}{{ sum }} else 0 end as finite_{{ column }}{{ sum }},
+            {% endfor -%}
+            {% for sum in ['', '_help', '_help_spread'] -%}
+                case when is_finite and is_hit then {{ column }}{{ sum }} else 0 end as hit_{{ column }}{{ sum }},
+            {% endfor -%}
+        {% endfor -%}
+        cell.status as status
+    from value_kinds
+
+),
+
+merged as (
+
+    select
+        cell_id,
+        term_kind,
+        case when term_kind in ('feature', 'bias') then term end as feature,
+        any_value(cell) as cell,
+        cast(sum(case when is_finite then value_count else 0 end) as bigint) as value_count,
+        cast(sum(case when is_finite and not is_zero then value_count else 0 end) as bigint) as non_zero_count,
+        cast(sum(case when not is_finite then value_count else 0 end) as bigint) as not_finite_count,
+        cast(sum(case when is_finite and is_hit then value_count else 0 end) as bigint) as hit_count,
+        {% for w in ['w', 'w2'] -%}
+            sum(finite_{{ w }}) as {{ w }},
+            sum(finite_{{ w }}_help) as {{ w }}_help,
+            sum(finite_{{ w }}_size) as {{ w }}_size,
+            {{ pooled_spread('finite_' ~ w ~ '_help_spread', 'finite_' ~ w, 'finite_' ~ w ~ '_help') }} as {{ w }}_help_spread,
+            sum(finite_{{ w }}_loss_reduction) as {{ w }}_loss_reduction,
+            sum(hit_{{ w }}) as hit_{{ w }},
+            sum(hit_{{ w }}_help) as hit_{{ w }}_help,
+            {{ pooled_spread('hit_' ~ w ~ '_help_spread', 'hit_' ~ w, 'hit_' ~ w ~ '_help') }} as hit_{{ w }}_help_spread,
+        {% endfor -%}
+        coalesce(sum(case when is_finite then w2_loss_reduction_sq end), 0) as w2_loss_reduction_sq,
+        coalesce(sum(case when is_finite then w_help_margin end), 0) as w_help_margin,
+        coalesce(sum(case when is_finite then w_decisive end), 0) as w_decisive,
+        min(case when is_finite then min_help end) as min_help,
+        max(case when is_finite then max_help end) as max_help,
+        min(case when is_finite and is_hit then min_help end) as hit_min_help,
+        max(case when is_finite and is_hit then max_help end) as hit_max_help,
+        flatten(array_agg(least_helped) filter (
+            where is_finite and min_help < 0 and least_helped is not null and term_kind = 'feature' and status = 'labelled'
+        )) as most_harmed,
+        any_value(case when status = 'rejected' then rejections end) as rejections
+    from terms
+    -- An absent value has no minimum. Naming an aggregate keeps engines from testing this on every contribution.
+    where case when status in ('labelled', 'pending') or term_kind = 'total' then min_help is not null end
+    group by cell_id, term_kind, term
+
+),
+
+cells as (
+
+    select
+        merged.*,
+        {% for column in cell_columns() -%}
+            merged.cell.{{ column }} as {{ column }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from merged
+
+)
+
+select
+    cells.model_name,
+    cells.model_version,
+    cells.dataset,
+    cells.segment,
+    cells.period_start,
+    cells.status,
+    cells.true_class,
+    cells.predicted_class,
+    cells.margin_source,
+    cells.base_value_column,
+    {{ to_text('cells.cell_id') }} as cell_id,
+    cells.term_kind,
+    cells.feature,
+    cells.value_count,
+    cells.non_zero_count,
+    cells.not_finite_count,
+    case when cells.base_value_column is not null then cells.value_count else 0 end as base_value_count,
+    cells.w,
+    cells.w_help,
+    cells.w_size,
+    cells.w_help_spread,
+    cells.w_help_margin,
+    cells.w_loss_reduction,
+    cells.w_decisive,
+    cells.w2,
+    cells.w2_help,
+    cells.w2_size,
+    cells.w2_help_spread,
+    cells.w2_loss_reduction,
+    cells.w2_loss_reduction_sq,
+    cells.min_help,
+    cells.max_help,
+    cells.hit_count,
+    cells.hit_w,
+    cells.hit_w_help,
+    cells.hit_w_help_spread,
+    cells.hit_w2,
+    cells.hit_w2_help,
+    cells.hit_w2_help_spread,
+    cells.hit_min_help,
+    cells.hit_max_help,
+    cells.most_harmed,
+    cells.rejections,
+    batches.first_predicted_at,
+    batches.fingerprint,
+    cast('{{ version }}' as {{ dbt.type_string() }}) as code_version,
+    {{ run_time() }} as scanned_at,
+    {{ dbt.hash("'" ~ invocation_id ~ "' || batches.fingerprint || " ~ to_text(fast_hash([
+        'batches.model_name', 'batches.model_version', 'batches.dataset',
+    ]))) }} as batch_id
+from cells
+inner join batches on {{ same_keys('cells', 'batches', model_keys() + ['slice_start']) }}

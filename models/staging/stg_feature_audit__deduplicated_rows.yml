@@ -1,0 +1,3 @@
+models:
+  - name: stg_feature_audit__deduplicated_rows
+    description: The log's rows, with repeated deliveries marked.

@@ -1,0 +1,91 @@
+{{ materialized_as('view') }}
+
+{%- set log_rows = ref('stg_feature_audit__log_rows') %}
+
+{% if has_long_rows(log_rows) -%}
+
+    {%- set prediction %}
+        prediction_id, model_name, model_version, dataset, segment, slice_start, period_start,
+        logged_type, logged_label, logged_prediction, late_label, label_problem,
+        probability, weight, base_value, base_value_column
+    {%- endset %}
+
+    -- The rows of a prediction are gathered, wherever and whenever they were loaded.
+    with gathered as (
+
+        select
+            {{ prediction }},
+            min(source_file) as source_file,
+            min(predicted_at) as predicted_at,
+            min(logged_time) as logged_time,
+            max(loaded_at) as loaded_at,
+            min(unreadable_cell) as unreadable_cell,
+            case
+                when count(feature) + count(contribution) + count(contribution_problem) = 0 then {{ no_contributions() }}
+                when prediction_id is null or count(feature) < count(*)
+                    then 'one of its rows lacks the prediction_id or the feature. Long rows need both'
+                else min(contribution_problem)
+            end as row_problem,
+            array_agg({{ record_of({
+                'name': ["coalesce(feature, '')", dbt.type_string()],
+                'amount': ['contribution', 'double'],
+                'loaded': ['loaded_at', utc_type()],
+            }) }}) as entries
+        from {{ log_rows }}
+        group by {{ prediction }}
+
+    ),
+
+    marked as (
+
+        select
+            *,
+            {{ has_repeats(list_transform('entries', 'e', 'e.name')) }} as has_repeats
+        from gathered
+
+    ),
+
+    -- Identical rows count once. Of a feature's other rows, the latest loaded wins.
+    latest as (
+
+        select
+            *,
+            case
+                when has_repeats then {{ list_filter(
+                    list_distinct('entries'),
+                    'e',
+                    list_length(list_filter('entries', 'other', 'other.name = e.name and other.loaded > e.loaded')) ~ ' = 0'
+                ) }}
+                else entries
+            end as latest_entries
+        from marked
+
+    ),
+
+    listed as (
+
+        select
+            *,
+            {{ list_transform('latest_entries', 'e', 'e.name') }} as feature_names,
+            {{ list_transform('latest_entries', 'e', 'e.amount') }} as feature_contributions
+        from latest
+
+    )
+
+    select
+        {{ prediction }},
+        source_file,
+        predicted_at,
+        logged_time,
+        loaded_at,
+        unreadable_cell,
+        feature_names,
+        feature_contributions,
+        coalesce(row_problem, case when has_repeats then {{ repeated_feature('feature_names') }} end) as contribution_problem
+    from listed
+
+{%- else -%}
+
+    select * from {{ log_rows }}
+
+{%- endif %}
