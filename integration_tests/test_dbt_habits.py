@@ -84,12 +84,11 @@ def test_the_demo_and_a_users_log_never_mix(warehouse, tmp_path):
 @pytest.mark.parametrize(
     ("file", "old", "new"),
     [
-        ("models/staging/stg_feature_audit__predictions.sql", "coalesce(weight, 1)", "2"),
-        ("macros/readers/read_values.sql", "-%}\n        cast(null as double)", "-%}\n        2e0"),
+        ("macros/tasks/binary.sql", "then -1e0 else 1e0", "then -2e0 else 2e0"),
         (
             "models/intermediate/statistics/int_feature_audit__statistics.sql",
-            "    cells.w,",
-            "    2 * cells.w as w,",
+            "cells.w_size,",
+            "2 * cells.w_size as w_size,",
         ),
     ],
 )
@@ -99,8 +98,9 @@ def test_an_edit_scans_again_what_still_has_logs(file, old, new, frozen, warehou
     assert old in code
     (warehouse.project / file).write_text(code.replace(old, new))
 
-    warehouse.run("--select", "+model_performance", **frozen)
-    assert warehouse.table("model_performance").predictions.tolist() == [60, 120]
+    history = warehouse.run("--select", "+feature_score_history", **frozen).table("feature_score_history")
+    expected = [DAYS[0].shap_a.abs().mean(), 2 * DAYS[1].shap_a.abs().mean()]
+    assert history.query("feature == 'a'").importance.tolist() == pytest.approx(expected)
 
 
 def test_a_renamed_column_of_a_large_relation_is_scanned_again(warehouse):

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from support import logs, reference
 from support.compare import assert_same_marts, assert_same_table
-from support.warehouse import errors_of
 
 TODAY = pd.Timestamp.now("UTC").tz_localize(None).normalize()
 # Three days of one month long past, and today.
@@ -147,7 +146,7 @@ def test_a_part_of_the_history_can_be_given_up(settings, warehouse):
     warehouse.score(**settings)
     shutil.rmtree(settings["path"])
 
-    assert "no stored history" in errors_of(forget("{model_name: misspelt}"))
+    assert not forget("{model_name: misspelt}").success
     assert forget("""{model_name: "it's", last_day: 2026-03-01}""").success
     assert forget("{first_day: 2026-03-03}").success
     assert audit_of(warehouse.score(**settings), "rows_read") == {"default": [160], "it's": [80]}

@@ -192,7 +192,7 @@ def test_large_values_that_lie_close_together_keep_their_deviation(most_weight, 
     random = np.random.default_rng(9)
     values, weight = 1e6 + random.normal(0, 3e-4, 900), random.uniform(1, most_weight, 900)
     days = pd.Timestamp(2026, 1, 1) + pd.to_timedelta(np.arange(900) % 3, unit="D")
-    log = pd.DataFrame({"type": ["TP", "FN"] * 450, "shap_a": values, "weight": weight, "predicted_at": days})
+    log = pd.DataFrame({"type": "TP", "shap_a": values, "weight": weight, "predicted_at": days})
     row = warehouse.score(path=logs.write_maps(log, tmp_path / "log.parquet")).table("feature_scores").iloc[0]
 
     deviations = values - np.average(values, weights=weight)

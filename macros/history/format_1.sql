@@ -76,12 +76,14 @@
     batches as (
         select
             model_name, model_version, dataset, batch_id, fingerprint,
-            sum(value_count) as prediction_count,
-            sum(case when true_class is not null then value_count else 0 end) as labelled_count,
+            {%- for name, rows in {'row': 'true', 'labelled': 'true_class is not null'}.items() %}
+            sum(case when {{ rows }} and term_kind = 'total' then value_count else 0 end) as {{ name }}_predictions,
+            sum(case when {{ rows }} and feature is not null then value_count + not_finite_count else 0 end) as {{ name }}_values,
+            {%- endfor %}
             min(first_predicted_at) as first_predicted_at,
-            count(*) over (partition by fingerprint) = 1 as is_alone
+            count(*) over (partition by fingerprint) = 1 as is_alone,
+            sum(sum(case when term_kind = 'total' then value_count end)) over (partition by fingerprint) as slice_predictions
         from {{ statistics }}
-        where term_kind = 'total'
         group by model_name, model_version, dataset, batch_id, fingerprint
     )
 
@@ -94,8 +96,14 @@
             false
         ) as is_demo,
         slices.is_frozen,
-        cast(case when batches.is_alone then slices.row_count else batches.prediction_count end as bigint) as row_count,
-        cast(case when batches.is_alone then slices.labelled_count else batches.labelled_count end as bigint) as labelled_count,
+        {#- A slice with more rows than predictions had a row per value. #}
+        {%- for name in ['row', 'labelled'] %}
+        cast(case
+            when batches.is_alone then slices.{{ name }}_count
+            when slices.row_count > batches.slice_predictions then batches.{{ name }}_values
+            else batches.{{ name }}_predictions
+        end as bigint) as {{ name }}_count,
+        {%- endfor %}
         cast(null as decimal(38, 0)) as row_digest,
         batches.first_predicted_at,
         cast(null as {{ utc_type() }}) as last_delivered_at,

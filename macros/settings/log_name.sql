@@ -1,12 +1,11 @@
 {# Only this project, run on its own, falls back to the demo. A package never does. #}
 {% macro is_demo() %}
-    {% set is_unnamed = setting('path') is none and setting('relation') is none %}
-    {{ return(project_name == 'feature_audit' and (is_unnamed or (setting('path') | string).endswith('feature_audit_demo.csv'))) }}
+    {{ return(project_name == 'feature_audit' and setting('path') is none and setting('relation') is none) }}
 {% endmacro %}
 
 
 {% macro log_path() %}
-    {% if is_demo() and setting('path') is none %}
+    {% if is_demo() %}
         {{ return((invocation_args_dict.get('project_dir') or '.') ~ '/seeds/feature_audit_demo.csv') }}
     {% endif %}
     {{ return(setting('path')) }}

@@ -1,5 +1,6 @@
 """Building the marts with dbt, outside the installation."""
 
+import glob
 import json
 import os
 import re
@@ -16,6 +17,8 @@ from feature_audit.errors import AuditError, InputError
 from feature_audit.marts import Row, fetch_rows, open_marts
 from feature_audit.project import project_dir
 from feature_audit.settings import PREFIX, Settings
+
+DEMO = "seeds/feature_audit_demo.csv"
 
 # Called with the model that is starting, how many are done, and how many there are.
 OnProgress = Callable[[str, int, int], None]
@@ -73,6 +76,10 @@ def _run_worker(settings: Settings, database: Path, on_progress: OnProgress | No
 
     with TemporaryDirectory(prefix="feature_audit_") as scratch, Path(scratch, "stderr").open("w+") as stderr:
         _copy_project(Path(scratch))
+        # Only a log that no setting names is known as the demo, and kept apart from a user's history.
+        if settings["path"] == glob.escape(str(project_dir() / DEMO)):
+            shutil.copytree((project_dir() / DEMO).parent, Path(scratch, DEMO).parent)
+            settings = {name: value for name, value in settings.items() if name != "path"}
         job = {
             "vars": {PREFIX + name: value for name, value in settings.items()},
             "options": [

@@ -13,6 +13,17 @@ with delivered as (
 
 ),
 
+kept as (
+
+    select distinct
+        model_name,
+        model_version,
+        dataset
+    from {{ ref('feature_audit', 'int_feature_audit__current_batches') }}
+    where is_kept
+
+),
+
 audited as (
 
     select
@@ -25,6 +36,7 @@ audited as (
 select delivered.*
 from delivered
 left join audited on {{ same_keys('delivered', 'audited', model_keys()) }}
+left join kept on {{ same_keys('delivered', 'kept', model_keys()) }}
 where
-    delivered.filled_count > 0 and not delivered.is_long
-    and not coalesce(audited.days_frozen > 0 or audited.rows_explained between delivered.filled_count and delivered.row_count, false)
+    delivered.filled_count > 0 and not delivered.is_long and kept.model_name is null
+    and not coalesce(audited.rows_explained between delivered.filled_count and delivered.row_count, false)

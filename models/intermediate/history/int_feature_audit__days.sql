@@ -74,6 +74,7 @@ compared as (
         coalesce(delivered.labelled_count, 0) - coalesce(stored.labelled_count, 0) as label_change,
         coalesce(delivered.newer_row_count, 0) as newer_row_count,
         coalesce(delivered.row_digest = stored.row_digest, true) as has_same_digest,
+        stored.row_digest is null as lacks_digest,
         coalesce(delivered.last_delivered_at > stored.last_delivered_at, false) as has_new_delivery,
         coalesce(delivered.first_predicted_at > stored.first_predicted_at, true) as has_lost_its_start
     from delivered
@@ -90,7 +91,9 @@ judged as (
         coalesce(
             case
                 -- Only a changed setting reopens a frozen day, and only while its log is whole.
-                when row_change >= 0 and label_change >= 0 then was_frozen and has_same_settings
+                -- One from format 1 is scanned once more, to get what that format lacks.
+                when row_change >= 0 and label_change >= 0
+                    then was_frozen and has_same_settings and not (lacks_digest and row_change = 0)
                 -- A retention as long as the wait takes the start of the last open day. That is no correction.
                 when not was_frozen and day_start = {{ last_open_day }} then has_lost_its_start and not has_new_delivery
                 else was_frozen or day_start < {{ last_open_day }}
