@@ -33,7 +33,7 @@ copies as (
     select
         log_rows.*,
         repeated_ids.has_differing_times,
-        log_rows.loaded_at is not distinct from repeated_ids.latest_loaded_at as is_latest,
+        coalesce(log_rows.loaded_at = repeated_ids.latest_loaded_at, repeated_ids.latest_loaded_at is null) as is_latest,
         {{ fast_hash([
             'segment', 'logged_type', 'logged_label', 'logged_prediction', 'probability', 'coalesce(weight, 1)',
             'base_value', 'unreadable_cell', 'contribution_problem',

@@ -20,6 +20,8 @@ left join {{ ref('feature_audit', 'unstable_features') }} as unstable
 where
     case
         when unstable.feature is null
-            then periods.max_contrib > {{ number_setting('unstable_high') }} and periods.min_contrib < {{ number_setting('unstable_low') }}
+            then
+                periods.max_contrib > {{ number_setting('unstable_high') }}
+                and periods.min_contrib < {{ number_setting('unstable_low') }}
         else not coalesce(unstable.min_contrib = periods.min_contrib and unstable.max_contrib = periods.max_contrib, false)
     end

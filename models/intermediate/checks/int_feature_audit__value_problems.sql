@@ -9,7 +9,8 @@ with suspects as (
         statistics.value_count + statistics.not_finite_count > cells.row_count as is_repeated,
         greatest(-statistics.min_help, statistics.max_help) > {{ largest }} as is_huge
     from {{ ref('int_feature_audit__statistics') }} as statistics
-    inner join {{ ref('int_feature_audit__open_sums') }} as cells on {{ same_keys('statistics', 'cells', ['batch_id', 'cell_id']) }}
+    inner join {{ ref('int_feature_audit__open_sums') }} as cells
+        on {{ same_keys('statistics', 'cells', ['batch_id', 'cell_id']) }}
     where statistics.feature is not null
 
 ),

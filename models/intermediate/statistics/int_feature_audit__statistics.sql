@@ -23,7 +23,7 @@
         where planned.is_scannable
     {%- endif %}
 {%- endset %}
-{%- for slices, rows in query_rows('select count(distinct slice_start), sum(row_count) from (' ~ batches_to_scan ~ ') as batches') %}
+{%- for slices, rows in query_rows('select count(distinct slice_start), sum(row_count) from (' ~ batches_to_scan ~ ') as b') %}
     {%- do tell('scanning ' ~ (rows or 0) ~ ' rows in ' ~ slices ~ ' ' ~ slice_unit() ~ 's') %}
 {%- endfor %}
 
@@ -42,7 +42,12 @@ with batches as (
 
 contributions as (
 
-    select * from {{ contributions }}
+    select
+        *,
+        help = 0 as is_zero,
+        {{ is_finite('help') }} as is_finite,
+        abs(help) >= {{ number_setting('min_contribution') }} as is_hit
+    from {{ contributions }}
     where {{ is_to_scan }}
 
 ),
@@ -53,9 +58,9 @@ value_kinds as (
     select
         cell_id,
         term,
-        help = 0 as is_zero,
-        {{ is_finite('help') }} as is_finite,
-        abs(help) >= {{ number_setting('min_contribution') }} as is_hit,
+        is_zero,
+        is_finite,
+        is_hit,
         any_value(cell) as cell,
         count(*) as value_count,
         {% for w, times in weights.items() -%}
@@ -74,7 +79,7 @@ value_kinds as (
         {{ least_entries('prediction_id', 'harm_order', examples, is_wanted='help < 0') }} as least_helped,
         {{ least_texts('rejection', examples) }} as rejections
     from contributions
-    group by 1, 2, 3, 4, 5
+    group by cell_id, term, is_zero, is_finite, is_hit
 
 ),
 
@@ -97,7 +102,7 @@ terms as (
                 case when is_finite and is_hit then {{ column }}{{ sum }} else 0 end as hit_{{ column }}{{ sum }},
             {% endfor -%}
         {% endfor -%}
-        cell.status as status
+        cell.status
     from value_kinds
 
 ),
@@ -146,7 +151,7 @@ cells as (
     select
         merged.*,
         {% for column in cell_columns() -%}
-            merged.cell.{{ column }} as {{ column }}{{ ',' if not loop.last }}
+            merged.cell.{{ column }}{{ ',' if not loop.last }}
         {% endfor %}
     from merged
 
