@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from support import engines
 
@@ -8,6 +10,8 @@ def pytest_addoption(parser):
 
 @pytest.fixture(scope="session")
 def engine(request, tmp_path_factory):
+    # On logs this small, Java's optimizing compiler costs more than it saves.
+    os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m"
     with engines.running(request.config.getoption("engine"), tmp_path_factory.mktemp("engine")) as running:
         yield running
 
