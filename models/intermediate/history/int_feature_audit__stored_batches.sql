@@ -9,11 +9,13 @@ with accepted as (
 -- Each run lists all of its batches. One that was killed may have left a part of its list, or the list before it.
 last_whole_run as (
 
-    select run_id
+    select
+        run_id,
+        max(accepted_at) as last_accepted_at
     from accepted
     group by run_id
     having count(*) = max(batch_count)
-    order by max(accepted_at) desc
+    order by last_accepted_at desc
     limit 1
 
 )
