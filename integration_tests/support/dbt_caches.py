@@ -4,6 +4,7 @@ import gc
 
 import jinja2.sandbox
 from dbt import compilation
+from dbt_common.tests import enable_test_caching
 
 
 def remembered(function, key):
@@ -19,6 +20,7 @@ def remembered(function, key):
 
 
 def install():
+    enable_test_caching()
     jinja2.sandbox.SandboxedEnvironment.compile = remembered(
         jinja2.Environment.compile, lambda environment, source: (type(environment), source)
     )
