@@ -2,32 +2,83 @@
 
 import argparse
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks import public_data
+from benchmarks.detection import peers
 from benchmarks.detection.alerts import ask_alerts
-from benchmarks.detection.peers import NDCG_LIMIT, PSI_LIMIT, ask_ndcg, ask_psi
-from benchmarks.detection.report import report
-from benchmarks.detection.scenarios import make_scenarios
+from benchmarks.detection.ordered import ordered_scenarios
+from benchmarks.detection.report import Results, alerting, report_resampled, report_streams
+from benchmarks.detection.resampled import resampled_scenarios
+from benchmarks.detection.scenarios import FAULTS, UNTOUCHED, Answer, Floats, Scenario
+from benchmarks.detection.streams import streams
+
+Pairs = list[tuple[Scenario, list[Answer]]]
+
+
+def our_results(ordered: Sequence[Scenario], resampled: Sequence[Scenario]) -> tuple[Results, Results]:
+    every = [*ordered, *resampled]
+    faults = [scenario for scenario in ordered if scenario.kind in FAULTS]
+    logged = [
+        *(("alerts", scenario, len(scenario.history + scenario.judged)) for scenario in every),
+        *(("labels late", scenario, len(scenario.history)) for scenario in [*faults, *resampled]),
+        *(("no labels ever", scenario, 0) for scenario in resampled),
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        answers = ask_alerts([(scenario, labelled) for _, scenario, labelled in logged], Path(folder))
+    on_streams: dict[str, Pairs] = {}
+    on_days: dict[str, Pairs] = {}
+    days = set(map(id, resampled))
+    for (detector, scenario, _), said in zip(logged, answers, strict=True):
+        (on_days if id(scenario) in days else on_streams).setdefault(detector, []).append((scenario, said))
+    return on_streams, on_days
+
+
+def peer_results(
+    name: str,
+    scenarios: Sequence[Scenario],
+    scores: Sequence[Floats],
+    limit: float,
+    share: float | None = None,
+) -> Results:
+    """At the peer's own limit, and at the one where this share of the untouched periods alerts."""
+    scored = list(zip(scenarios, scores, strict=True))
+    untouched = [values for scenario, values in scored if scenario.kind == UNTOUCHED]
+    limits = [limit] if share is None else [limit, peers.limit_for_share(untouched, share)]
+    return {
+        f"{name} > {at:.3g}": [
+            (scenario, peers.to_answers(scenario, values, at)) for scenario, values in scored
+        ]
+        for at in limits
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Break features of real models and see who notices.")
-    parser.add_argument("--seed", type=int, default=0, help="picks the training rows and the days")
-    names = list(public_data.DATASETS)
-    parser.add_argument("--datasets", nargs="+", choices=names, default=names)
+    parser.add_argument(
+        "--seed", type=int, default=0, help="picks the faults' starts, and the resampled rows"
+    )
+    parser.add_argument(
+        "--folder", type=Path, help="holds electricity.csv.gz and bank-additional-full.csv.gz"
+    )
     arguments = parser.parse_args()
 
-    scenarios = [
-        scenario
-        for name in arguments.datasets
-        for scenario in make_scenarios(name, *public_data.load(name), arguments.seed)
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        answers = ask_alerts(scenarios, Path(folder))
-    answers[f"NDCG < {NDCG_LIMIT}"] = [ask_ndcg(scenario) for scenario in scenarios]
-    answers[f"PSI > {PSI_LIMIT}"] = [ask_psi(scenario) for scenario in scenarios]
-    print(report(scenarios, answers))
+    chosen = streams(arguments.folder)
+    ordered = [each for name in chosen for each in ordered_scenarios(name, chosen[name], arguments.seed)]
+    resampled = [each for name in public_data.DATASETS for each in resampled_scenarios(name, arguments.seed)]
+    on_streams, on_days = our_results(ordered, resampled)
+
+    share = float(np.mean([alerts for pair in on_streams["alerts"] for alerts in alerting(*pair)]))
+    psi = peer_results("PSI", ordered, [peers.psi_scores(each) for each in ordered], peers.PSI_LIMIT, share)
+    nannyml = peer_results("NannyML", ordered, peers.nannyml_scores(ordered), peers.NANNYML_LIMIT, share)
+    held_out = [name for name, stream in chosen.items() if stream.is_held_out]
+    print(report_streams({**on_streams, **psi, **nannyml}, chosen, held_out), end="\n\n")
+
+    psi = peer_results("PSI", resampled, [peers.psi_scores(each) for each in resampled], peers.PSI_LIMIT)
+    print(report_resampled({**on_days, **psi}))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Runs dbt once over all scenarios, each as a model of its own, and reads feature_alerts."""
+"""Runs dbt once over all scenarios, each as a model of its own, and reads its incidents."""
 
 import json
 import os
@@ -12,39 +12,49 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from benchmarks.detection.peers import Answer
-from benchmarks.detection.scenarios import CLEAN_DAYS, Scenario
+from benchmarks.detection.scenarios import Answer, Scenario
 
 PROJECT = Path(__file__).resolve().parents[2]
 FIRST_DAY = np.datetime64("2025-01-01", "us")
 
-# Each scenario is logged three times, with labels for this many of its first days.
-LABELLED_DAYS = {"alerts": CLEAN_DAYS + 1, "labels late": CLEAN_DAYS, "no labels ever": 0}
+# A scenario, and how many of its first periods have labels.
+Logged = tuple[Scenario, int]
+
+ANSWERS = """
+    select
+        cast(model_name as integer),
+        date_diff('day', $first_day, period_start),
+        arg_min(feature, alert_rank),
+        bool_or(period_start = alerting_since)
+    from feature_alerts
+    group by all
+"""
 
 
-def to_table(scenario: Scenario, model_name: str, labelled_days: int) -> pa.Table:
-    days = [*scenario.baseline, scenario.today]
-    values = np.vstack([day.contributions for day in days])
+def to_table(scenario: Scenario, model_name: str, labelled_periods: int) -> pa.Table:
+    """Every period is logged as a day."""
+    periods = scenario.history + scenario.judged
+    values = np.vstack([period.contributions for period in periods])
     rows, width = values.shape
-    day_number = np.repeat(np.arange(len(days)), [len(day.labels) for day in days])
-    is_pending = day_number >= labelled_days
+    day = np.repeat(np.arange(len(periods)), [len(period.labels) for period in periods])
     keys = pa.array(scenario.features).take(np.tile(np.arange(width), rows))
     return pa.table(
         {
             "model_name": pa.repeat(model_name, rows),
-            "predicted_at": FIRST_DAY + day_number * np.timedelta64(1, "D"),
-            "label": pa.array(np.concatenate([day.labels for day in days]), mask=is_pending),
+            "predicted_at": FIRST_DAY + day * np.timedelta64(1, "D"),
+            "label": pa.array(
+                np.concatenate([period.labels for period in periods]), mask=day >= labelled_periods
+            ),
             "probability": 1 / (1 + np.exp(-scenario.base_value - values.sum(axis=1))),
             "contribution_map": pa.MapArray.from_arrays(np.arange(rows + 1) * width, keys, values.ravel()),
         }
     )
 
 
-def write_log(scenarios: Sequence[Scenario], path: Path) -> None:
-    with pq.ParquetWriter(path, to_table(scenarios[0], "", 0).schema) as writer:
-        for number, scenario in enumerate(scenarios):
-            tables = [to_table(scenario, f"{number} {days}", days) for days in LABELLED_DAYS.values()]
-            writer.write_table(pa.concat_tables(tables))
+def write_log(logged: Sequence[Logged], path: Path) -> None:
+    with pq.ParquetWriter(path, to_table(logged[0][0], "", 0).schema) as writer:
+        for number, (scenario, labelled_periods) in enumerate(logged):
+            writer.write_table(to_table(scenario, str(number), labelled_periods))
 
 
 def run_dbt(log: Path, database: Path) -> None:
@@ -58,21 +68,21 @@ def run_dbt(log: Path, database: Path) -> None:
     subprocess.run(command, cwd=PROJECT, env=os.environ | {"FEATURE_AUDIT_DB": str(database)}, check=True)
 
 
-def read_answers(database: Path, count: int) -> dict[str, list[Answer]]:
+def read_answers(logged: Sequence[Logged], database: Path) -> list[list[Answer]]:
     with duckdb.connect(database) as connection:
-        query = "select model_name, feature from feature_alerts where alert_rank = 1 and is_latest_period"
-        suspects = dict(connection.execute(query).fetchall())
-    return {
-        detector: [
-            Answer(f"{number} {days}" in suspects, suspects.get(f"{number} {days}"))
-            for number in range(count)
+        rows = connection.execute(ANSWERS, {"first_day": FIRST_DAY.item()}).fetchall()
+    said = {(number, day): Answer(suspect, opens) for number, day, suspect, opens in rows}
+    return [
+        [
+            said.get((number, len(scenario.history) + day), Answer(None, False))
+            for day in range(len(scenario.judged))
         ]
-        for detector, days in LABELLED_DAYS.items()
-    }
+        for number, (scenario, _) in enumerate(logged)
+    ]
 
 
-def ask_alerts(scenarios: Sequence[Scenario], folder: Path) -> dict[str, list[Answer]]:
+def ask_alerts(logged: Sequence[Logged], folder: Path) -> list[list[Answer]]:
     log, database = folder / "log.parquet", folder / "audit.duckdb"
-    write_log(scenarios, log)
+    write_log(logged, log)
     run_dbt(log, database)
-    return read_answers(database, len(scenarios))
+    return read_answers(logged, database)

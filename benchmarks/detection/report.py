@@ -1,51 +1,79 @@
 """Turns the detectors' answers into Markdown tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
-from benchmarks.detection.peers import Answer
-from benchmarks.detection.scenarios import CLEAN, FAULTS, REBALANCED, Scenario
+from benchmarks.detection.scenarios import FAULTS, REBALANCED, UNTOUCHED, Answer, Scenario
 
 # The default cutoff for a hit, in log-odds.
 SMALL = 0.1
 
-Answers = Mapping[str, Sequence[Answer]]
-Rows = Mapping[str, Sequence[int]]
+# For each detector, the scenarios that it saw, with what it said about each of their judged periods.
+Results = Mapping[str, Sequence[tuple[Scenario, Sequence[Answer]]]]
+Rows = Mapping[str, Callable[[Scenario], bool]]
+Measure = Callable[[Scenario, Sequence[Answer]], list[bool]]
 
 
-def table(title: str, rows: Rows, outcomes: Mapping[str, Sequence[bool]]) -> str:
-    """For each row's scenarios, the share with that outcome under each detector."""
-    lines = [[title, "days", *outcomes], ["---"] * (len(outcomes) + 2)]
-    for name, numbers in rows.items():
-        if not numbers:
-            continue
-        shares = [sum(outcome[number] for number in numbers) / len(numbers) for outcome in outcomes.values()]
-        lines.append([name, str(len(numbers)), *(f"{share:.1%}" for share in shares)])
+def named_first(scenario: Scenario, said: Sequence[Answer]) -> list[bool]:
+    return (
+        [any(answer.suspect == scenario.broken_feature for answer in said)] if scenario.kind in FAULTS else []
+    )
+
+
+def alerting(scenario: Scenario, said: Sequence[Answer]) -> list[bool]:
+    return [] if scenario.kind in FAULTS else [answer.suspect is not None for answer in said]
+
+
+def opening(scenario: Scenario, said: Sequence[Answer]) -> list[bool]:
+    return [] if scenario.kind in FAULTS else [answer.opens for answer in said]
+
+
+def table(title: str, measure: Measure, rows: Rows, results: Results) -> str:
+    lines = [[title, "cases", *results], ["---"] * (len(results) + 2)]
+    for name, is_wanted in rows.items():
+        columns = [
+            [
+                outcome
+                for scenario, said in pairs
+                if is_wanted(scenario)
+                for outcome in measure(scenario, said)
+            ]
+            for pairs in results.values()
+        ]
+        if columns[0]:
+            shares = [f"{sum(outcomes) / len(outcomes):.1%}" if outcomes else "" for outcomes in columns]
+            lines.append([name, f"{len(columns[0]):,}", *shares])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def report(scenarios: Sequence[Scenario], answers: Answers) -> str:
-    of_kind = {
-        kind: [number for number, scenario in enumerate(scenarios) if scenario.kind == kind]
-        for kind in [*FAULTS, CLEAN, REBALANCED]
-    }
-    faults = [number for fault in FAULTS for number in of_kind[fault]]
-    totals = {
-        "all faults": faults,
-        f"damage of {SMALL} or more": [number for number in faults if scenarios[number].damage >= SMALL],
-        f"damage under {SMALL}": [number for number in faults if scenarios[number].damage < SMALL],
-    }
-    by_dataset = {
-        dataset: [number for number in faults if scenarios[number].dataset == dataset]
-        for dataset in dict.fromkeys(scenario.dataset for scenario in scenarios)
-    }
-    alarms = {detector: [answer.alarm for answer in said] for detector, said in answers.items()}
-    named = {
-        detector: [a.alarm and a.suspect == s.broken_feature for a, s in zip(said, scenarios, strict=True)]
-        for detector, said in answers.items()
-    }
+def having(field: str, values: Collection[str]) -> Callable[[Scenario], bool]:
+    return lambda scenario: getattr(scenario, field) in values
+
+
+def by(field: str, values: Collection[str]) -> Rows:
+    return {value: having(field, [value]) for value in values}
+
+
+EVERYTHING: Rows = {"all": lambda _: True}
+BY_FAULT: Rows = {
+    f"size {SMALL} or more": lambda scenario: scenario.size >= SMALL,
+    f"size under {SMALL}": lambda scenario: scenario.size < SMALL,
+    **by("kind", FAULTS),
+}
+
+
+def report_streams(results: Results, names: Collection[str], held_out: Collection[str]) -> str:
+    rows = {**EVERYTHING, "held out": having("dataset", held_out), **by("dataset", names)}
     tables = [
-        table("named first", totals | {fault: of_kind[fault] for fault in FAULTS} | by_dataset, named),
-        table("any alarm", totals, alarms),
-        table("false alarms", {kind: of_kind[kind] for kind in (CLEAN, REBALANCED)}, alarms),
+        table("real streams: named first", named_first, {**rows, **BY_FAULT}, results),
+        table("untouched periods that open an incident", opening, rows, results),
+        table("untouched periods with any alert", alerting, rows, results),
+    ]
+    return "\n\n".join(tables)
+
+
+def report_resampled(results: Results) -> str:
+    tables = [
+        table("resampled days: named first", named_first, {**EVERYTHING, **BY_FAULT}, results),
+        table("false alarms", alerting, {**EVERYTHING, **by("kind", [UNTOUCHED, REBALANCED])}, results),
     ]
     return "\n\n".join(tables)
