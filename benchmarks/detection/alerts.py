@@ -25,7 +25,7 @@ ANSWERS = """
         cast(model_name as integer),
         date_diff('day', $first_day, period_start),
         arg_min(feature, alert_rank),
-        bool_or(period_start = alerting_since)
+        bool_or(period_start = opened_at)
     from feature_alerts
     group by all
 """
