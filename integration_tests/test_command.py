@@ -82,7 +82,7 @@ def test_the_wheel_audits_the_demo_outside_the_checkout(tmp_path):
 
     document = json.loads(Path("work/audit.json").read_text())
     assert set(document) == {"gates", *MART_KEYS}
-    assert set(document["gates"]) == {"alert", "harmful", "regression"}
+    assert set(document["gates"]) == {"alert", "harmful", "regression", "not_judged"}
     assert document["gates"]["alert"]["status"] == "warn"
     assert document["feature_alerts"][0]["period_start"] == "2025-03-10T00:00:00+00:00"
     assert "education" in Path("work/audit.html").read_text(encoding="utf-8")
@@ -102,8 +102,10 @@ def test_a_kept_database_is_incremental_and_names_are_data(capsys):
     (folder / "audit.yml").write_text(json.dumps(SETTINGS | {"path": log.name}))
 
     arguments = ["--config", str(folder / "audit.yml"), "--database", "kept/my audit.v2.duckdb"]
-    assert cli.main([*arguments, "--csv", "out", "--json", "-", "--fail-on", "alert,harmful"]) == 0
-    scores = json.loads(capsys.readouterr().out)["feature_scores"]
+    assert cli.main([*arguments, "--csv", "out", "--json", "-", "--fail-on", "alert,harmful"]) == 1
+    output = capsys.readouterr()
+    assert "the harmful gate failed. Harm could not be judged" in output.err
+    scores = json.loads(output.out)["feature_scores"]
     assert {row["feature"]: row["score"] for row in scores} == pytest.approx({FORMULA: 1.9 / 4, JINJA: 0})
     assert {file.stem for file in Path("out").iterdir()} == set(MART_KEYS)
     with Path("out/feature_scores.csv").open() as file:

@@ -342,9 +342,10 @@ def edited(source, folder, sql):
 
 def test_past_alerts_and_retired_versions_need_no_attention(demo, tmp_path, visit):
     quiet = """
-        update feature_alerts set is_latest_period = false;
+        update feature_incidents set fails_alert_gate = false;
+        delete from unjudged_gates;
         update feature_scores set verdict = if(is_newest_version, 'helpful', 'harmful');
-        update feature_comparisons set change = if(comparison = 'dataset', 'worse', 'within_noise');
+        update feature_comparisons set change = if(comparison = 'dataset', 'worse', 'within_noise'), regressed_in = null;
     """
     page = visit(edited(demo, tmp_path, quiet), javascript=False)
     assert "Nothing." in page.locator("#attention").inner_text()
@@ -353,10 +354,10 @@ def test_past_alerts_and_retired_versions_need_no_attention(demo, tmp_path, visi
 
 def test_a_bad_hour_with_many_findings_stays_short(demo, tmp_path, visit):
     bad = """
-        create or replace table feature_alerts as
-        select feature_alerts.* replace ('f' || n as feature, n as alert_rank)
-        from feature_alerts, generate_series(1, 5) as numbers (n)
-        where is_latest_period and alert_rank = 1;
+        create or replace table feature_incidents as
+        select feature_incidents.* replace ('f' || n as feature, n as incident_rank)
+        from feature_incidents, generate_series(1, 5) as numbers (n)
+        where incident_rank = 1;
         update feature_scores set verdict = 'harmful', is_newest_version = true;
         update input_audit set rows_rejected = 2, rejected_examples = '<b>row</b> 7';
     """
@@ -365,8 +366,8 @@ def test_a_bad_hour_with_many_findings_stays_short(demo, tmp_path, visit):
     page = visit(edited(demo, tmp_path, bad), javascript=False)
     attention = page.locator("#attention").inner_text()
     for text in (
-        "5 alerts for 2025-01-01 12:00",
-        "More alerts",
+        "5 incidents as of 2025-01-01 12:00",
+        "More incidents",
         "and 2 more",
         "2 rows rejected",
         "1 more with",

@@ -23,6 +23,9 @@ BAD_ROWS = {
     "every_row_is_accounted_for": "update input_audit set rows_read = 9, rows_labelled = 9, rows_pending = 0",
     "not_null_feature_scores_verdict": "update feature_scores set verdict = null where score_rank = 3",
     "accepted_values_feature_scores_verdict": "update feature_scores set verdict = '?' where score_rank = 4",
+    "alerts_fill_their_incidents": "update feature_incidents set periods = periods + 1",
+    "not_null_feature_incidents_status": "insert into feature_incidents (model_name) values ('x')",
+    "accepted_values_feature_incidents_status": "update feature_incidents set status = '?' where periods > 0",
     "not_null_feature_alerts_alert": "insert into feature_alerts (model_name) values ('x')",
     "accepted_values_feature_alerts_alert": "update feature_alerts set alert = 'bad' where alert_rank = 1",
 }
@@ -46,7 +49,12 @@ def demo(tmp_path_factory):
 
 def test_the_demo_builds_and_names_the_broken_feature(demo):
     assert demo.built.success, errors_of(demo.built)
-    assert gates(demo.built) == {"alert": "warn", "harmful": "warn", "regression": "warn"}
+    assert gates(demo.built) == {
+        "alert": "warn",
+        "harmful": "warn",
+        "regression": "warn",
+        "not_judged": "warn",
+    }
     assert any(node.node.resource_type == "unit_test" for node in demo.built.result)
     first = demo.table("feature_alerts").iloc[0]
     assert (first.feature, first.period_start) == ("education", pd.Timestamp("2025-03-10"))
@@ -66,20 +74,19 @@ def test_gates_fail_only_when_named_and_not_accepted(demo, warehouse):
     shutil.copy(demo.database, warehouse.database)
     result = warehouse.dbt("test", "--select", "tag:feature_audit_gate", fail_on=["alert", "regression"])
     assert not result.success
-    assert gates(result) == {"alert": "fail", "harmful": "warn", "regression": "fail"}
+    assert gates(result) == {"alert": "fail", "harmful": "warn", "regression": "fail", "not_judged": "warn"}
 
     selected = [
         "--select",
         "feature_scores",
         "feature_comparisons",
-        "feature_alerts",
+        "int_feature_audit__incident_periods+",
         "--exclude",
         "test_type:unit",
     ]
     accepted = [{"feature": "education", "model": "employment", "until": "2999-01-01"}]
-    assert set(gates(warehouse.dbt("build", *selected, fail_on="harmful", accepted=accepted)).values()) == {
-        "pass"
-    }
+    found = gates(warehouse.dbt("build", *selected, fail_on="harmful", accepted=accepted))
+    assert [found[gate] for gate in ("alert", "harmful", "regression")] == ["pass"] * 3
 
 
 def test_a_retired_version_fails_no_gate(warehouse, tmp_path):
@@ -103,6 +110,7 @@ def test_a_retired_version_fails_no_gate(warehouse, tmp_path):
     assert warehouse.table("feature_alerts").model_name.nunique() == 2
     assert (warehouse.table("feature_scores").verdict == "harmful").sum() == 2
     assert not warehouse.table("feature_alerts").is_latest_period.any()
+    assert not warehouse.table("feature_incidents").fails_alert_gate.any()
     newest = warehouse.table("feature_scores").query("is_newest_version")
     assert set(zip(newest.model_name, newest.model_version, strict=True)) == {
         ("replaced", "v3"),

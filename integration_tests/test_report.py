@@ -33,10 +33,15 @@ ROWS = {
         **{"feature": "age", "kind": "sometimes_idle", "std_rank": 1},
         **{"contrib_std": 0.25, "lowest_help": 0.01, "max_contrib": 0.9, "harm_share": 0.125},
     },
-    "feature_alerts": {
-        **{"period_start": day(5), "feature": "age", "alert_rank": 1, "message": "age shifted."},
-        **{"z_score": 5.0, "is_latest_period": True, "alerting_since": day(5)},
+    "feature_incidents": {
+        **{"opened_at": day(5), "feature": "age", "message": "age shifted.", "damage": 0.1},
+        **{"incident_rank": 1, "fails_alert_gate": True},
     },
+    "feature_comparisons": {
+        **{"feature": "age", "regressed_in": "v2", "benefit_change": -0.1},
+        **{"is_newest_version": True, "is_accepted": False},
+    },
+    "unjudged_gates": {"gate": "alert", "message": "Too few."},
     "model_performance": {"period_start": day(5)},
     "input_audit": {
         **{"rows_read": 2000, "rows_labelled": 2000, "rows_pending": 0, "rows_rejected": 0},
@@ -76,35 +81,38 @@ def lines(text):
     return [" ".join(line.split()) for line in text.splitlines()]
 
 
-def test_the_prime_suspect_comes_first_with_the_start_of_its_current_run(report):
-    def earlier(number):
-        when = {"period_start": day(number), "alerting_since": day(number)}
-        return {"feature": "zip", "is_latest_period": False, **when}
-
+def test_the_prime_suspect_of_the_worst_damage_comes_first(report):
     text = report(
-        # Day 2 is clean, and day 4 has no predictions.
-        model_performance=[{"period_start": day(number)} for number in (1, 2, 3, 5)],
-        feature_alerts=[
-            {"alert_rank": 2},
-            {"feature": "zip", "message": "zip went silent.", "z_score": 9.0, "alerting_since": day(3)},
-            earlier(1) | {"message": "zip blipped."},
-            earlier(3) | {"message": "zip turned harmful."},
-        ],
+        feature_incidents=[
+            {"model_name": "barely", "damage": 0.01},
+            {"incident_rank": 2},
+            {"feature": "zip", "message": "zip went silent.", "opened_at": day(3), "damage": 2.0},
+        ]
     )
     assert lines(text)[:3] == [
-        "Alerts on 2025-03-05: churn / v2 / live",
+        "Incidents: churn / v2 / live",
         "Prime suspect: zip, since 2025-03-03.",
-        "On 2025-03-03, zip turned harmful.",
+        "zip went silent.",
     ]
-    assert lines(text)[6:8] == ["zip 2025-03-03 went silent.", "age 2025-03-05 shifted."]
+    assert lines(text)[6:9] == ["age 2025-03-05 shifted.", "", "Incidents: barely / v2 / live"]
 
 
-def test_alerts_of_the_past_need_no_attention(report):
-    text = report(
-        model_performance=[{"period_start": day(4)}, {}],
-        feature_alerts=[{"period_start": day(4), "is_latest_period": False}],
-    )
-    assert lines(text)[:2] == ["Alerts", "Nothing needs attention in the latest period, 2025-03-05."]
+def test_closed_incidents_need_no_attention(report):
+    text = report(feature_incidents=[{"fails_alert_gate": False}])
+    assert lines(text)[:2] == ["Incidents", "None is open in the latest period, 2025-03-05."]
+
+
+def test_regressions_and_what_could_not_be_judged_are_no_all_clear(report):
+    text = report(unjudged_gates=[{}], feature_comparisons=[{}, {"feature": "zip", "regressed_in": "v1"}])
+    assert [line for line in lines(text) if line][:7] == [
+        "Incidents",
+        "None is known, but not everything could be judged.",
+        "Regressions",
+        "churn / v2 / live: zip got worse in v1, and that has lasted.",
+        "churn / v2 / live: age got worse in v2.",
+        "Not judged",
+        "churn / v2 / live: Too few.",
+    ]
 
 
 def test_the_worst_features_and_every_harmful_feature_are_shown(report):
@@ -153,7 +161,7 @@ def test_names_stay_text_within_100_columns(report, database):
     names = ["[red]a[/]", ":smile:", "\x1b[2Jb\nc", "\u202ed", "年齢" * 80]
     text = report(
         feature_scores=[{"feature": name, "model_name": "[/]\x07"} for name in names],
-        feature_alerts=[{"feature": name, "message": name} for name in names],
+        feature_incidents=[{"feature": name, "message": name} for name in names],
     )
     for shown in ("[red]a[/]", ":smile:", r"\x1b[2Jb\nc", r"\u202ed", r"[/]\x07"):
         assert shown in text

@@ -3,11 +3,6 @@ select
     feature,
     left(cast(period_start as varchar), period_length) as period,
     alert,
-    alert_rank,
-    message,
-    z_score,
-    is_latest_period,
-    left(cast(alerting_since as varchar), period_length) as since,
     row_number() over (partition by log_id order by period_start desc, alert_rank) as place
 from feature_alerts
 inner join logs using (model_name, model_version, dataset)

@@ -30,7 +30,9 @@ SETTINGS = {"freeze_after_days": 30, "max_bad_row_share": 0.01, "weights": {"FP"
 
 
 # Columns whose definition has changed since, as the changelog says. None stands for the whole table.
-REDEFINED = {}
+REDEFINED = {
+    "feature_alerts": None,
+}
 
 
 def check_out(commit, folder):

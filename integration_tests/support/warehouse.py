@@ -25,10 +25,12 @@ MART_KEYS = {
     "unstable_features": ["feature"],
     "feature_score_history": ["period_start", "feature"],
     "feature_segment_scores": ["segment", "feature"],
+    "feature_incidents": ["opened_at", "feature"],
     "feature_alerts": ["period_start", "feature"],
     "feature_comparisons": ["comparison", "feature"],
     "harmful_predictions": ["feature", "harm_rank"],
     "model_performance": ["period_start"],
+    "unjudged_gates": ["gate"],
     "input_audit": [],
 }
 

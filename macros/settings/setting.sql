@@ -25,7 +25,7 @@
         'unstable_high': 0.2,
         'unstable_low': 0.02,
         'period': 'day',
-        'baseline_periods': 14,
+        'baseline_periods': 28,
         'min_shift': 0.15,
         'accepted': [],
         'fail_on': [],

@@ -54,8 +54,8 @@
     {% if setting('csv_options') | reject('in', csv_options) | list %}
         {% do refuse_setting('csv_options', 'a mapping with any of ' ~ csv_options | join(', ')) %}
     {% endif %}
-    {% for gate in setting_list('fail_on') if gate not in ['alert', 'harmful', 'regression', 'none'] %}
-        {% do refuse_setting('fail_on', 'a list of alert, harmful and regression') %}
+    {% for gate in setting_list('fail_on') if gate not in ['alert', 'harmful', 'regression', 'not_judged', 'none'] %}
+        {% do refuse_setting('fail_on', 'a list of alert, harmful, regression and not_judged') %}
     {% endfor %}
 
     {% do outcome_weights() %}

@@ -3,7 +3,7 @@ exposures:
     label: Feature audit dashboard
     type: dashboard
     description: >
-      One HTML file that works offline: alerts, scores, unstable features, history, comparisons and the
+      One HTML file that works offline: incidents, scores, unstable features, history, comparisons and the
       health of the input. Render it with `python -m feature_audit.dashboard <duckdb file> <output.html>`.
     owner:
       name: feature_audit
@@ -11,10 +11,12 @@ exposures:
     depends_on:
       - ref('feature_audit', 'feature_alerts')
       - ref('feature_audit', 'feature_comparisons')
+      - ref('feature_audit', 'feature_incidents')
       - ref('feature_audit', 'feature_score_history')
       - ref('feature_audit', 'feature_scores')
       - ref('feature_audit', 'feature_segment_scores')
       - ref('feature_audit', 'harmful_predictions')
       - ref('feature_audit', 'input_audit')
       - ref('feature_audit', 'model_performance')
+      - ref('feature_audit', 'unjudged_gates')
       - ref('feature_audit', 'unstable_features')

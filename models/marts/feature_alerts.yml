@@ -1,8 +1,8 @@
 models:
   - name: feature_alerts
     description: >
-      What broke and when. One row per model, version, dataset, period and feature with a finding that is not
-      accepted.
+      Incidents period by period, each row with what was known by then. One row per model, version, dataset, feature
+      and period in which an incident is not closed and not accepted.
     columns:
       - name: model_name
         description: '{{ doc("feature_audit_model_name") }}'
@@ -15,7 +15,7 @@ models:
       - name: feature
         description: '{{ doc("feature_audit_feature") }}'
       - name: alert
-        description: 'The most serious kind that fired: `turned_harmful`, `went_silent`, `appeared` or `shifted`.'
+        description: 'The kind of the incident so far: `turned_harmful`, `went_silent`, `appeared` or `shifted`.'
         data_tests:
           - not_null
           - accepted_values:
@@ -23,14 +23,14 @@ models:
                 values: [turned_harmful, went_silent, appeared, shifted]
       - name: alert_rank
         description: >
-          1 is the prime suspect of the period: the feature that moved furthest. At most three shifted features are
-          listed.
+          1 is the prime suspect of the period. Features go by the damage that labels have shown, then by how far and how
+          surely they moved.
       - name: message
-        description: What happened, with the numbers.
+        description: What changed when the incident opened, and what labels have shown since.
       - name: z_score
         description: >
-          The clearest shift, in standard errors. 0 for a feature that is still harmful but no longer shifting.
-      - name: alerting_since
-        description: The first period of the feature's unbroken run of alerts.
+          How many of its usual swings the clearest statistic is from its baseline. 0 in a period without a shift.
+      - name: opened_at
+        description: The incident's first period.
       - name: is_latest_period
-        description: Whether this is the latest period of a version in use. The alert gate looks only at these rows.
+        description: Whether this is the latest period of a version in use.

@@ -50,8 +50,8 @@ sides as (
         {{ loss_reduction_at('later', 'earlier.positive_share') }} - earlier.loss_reduction as change_at_same_balance,
         sqrt({{ loss_reduction_error_at('later', 'earlier.positive_share') }} + power(earlier.loss_reduction_stderr, 2))
             as change_at_same_balance_stderr,
-        greatest(later.non_zero_count, earlier.non_zero_count) >= 30
-        and later.predictions >= 30 and earlier.predictions >= 30 as has_enough_values,
+        greatest(later.non_zero_count, earlier.non_zero_count) >= 30 as has_enough_values,
+        later.predictions >= 30 and earlier.predictions >= 30 as has_enough_labels,
         0.01 * earlier.mean_importance as least_change,
         count(*) over (partition by features.{{ pair | join(', features.') }}) as feature_count
     from features
@@ -70,6 +70,7 @@ evidence as (
         *,
         case when loss_reduction_change is null then 'balanced_score' else 'loss_reduction' end as benefit_measure,
         coalesce(loss_reduction_change, balanced_score_change) as benefit_change,
+        case when loss_reduction_change is null then compared_balanced_score else compared_loss_reduction end as compared_benefit,
         case
             when loss_reduction_change is null then balanced_score_change_stderr
             else loss_reduction_change_stderr
@@ -85,11 +86,15 @@ judged as (
     select
         *,
         coalesce(
-            has_enough_values
+            has_enough_labels and has_enough_values
             and abs(benefit_change) > critical_z * benefit_change_stderr and abs(benefit_change) > least_change
             and coalesce(sign(benefit_change) * change_at_same_balance > critical_z * change_at_same_balance_stderr, true),
             false
-        ) as is_significant
+        ) as is_significant,
+        -- No change is no news if even the loss of a whole feature, any feature, would be within noise.
+        has_enough_labels and benefit_change is not null and bool_or(
+            critical_z * benefit_change_stderr < greatest(abs(compared_benefit), least_change) and has_enough_values
+        ) over (partition by {{ pair | join(', ') }}) as could_tell
     from evidence
 
 ),
@@ -100,12 +105,42 @@ changes as (
         *,
         case
             when presence != 'kept' then presence
-            when not is_significant then 'within_noise'
-            when benefit_change < 0 then 'worse'
-            else 'better'
+            when is_significant and benefit_change < 0 then 'worse'
+            when is_significant then 'better'
+            when could_tell then 'within_noise'
+            else 'not_judged'
         end as change,
         {{ is_accepted('judged') }} as is_accepted
     from judged
+
+),
+
+setbacks as (
+
+    select
+        *,
+        count(case when change = 'worse' then 1 end) over (
+            partition by model_name, dataset, comparison, feature order by version_number rows unbounded preceding
+        ) as setback_number
+    from changes
+
+),
+
+-- A regression stays until later versions have won back half of it.
+regressions as (
+
+    select
+        *,
+        case
+            when
+                comparison = 'version' and setback_number > 0 and presence = 'kept'
+                and sum(benefit_change) over since_setback < first_value(benefit_change) over since_setback / 2
+                then first_value(model_version) over since_setback
+        end as regressed_in
+    from setbacks
+    window since_setback as (
+        partition by model_name, dataset, comparison, feature, setback_number order by version_number rows unbounded preceding
+    )
 
 )
 
@@ -118,6 +153,7 @@ select
     compared_dataset,
     feature,
     change,
+    regressed_in,
     benefit_measure,
     benefit_change,
     benefit_change_stderr,
@@ -135,4 +171,4 @@ select
     is_newest_version,
     is_accepted,
     comparison = 'version' and change = 'worse' and is_newest_version and not is_accepted as fails_regression_gate
-from changes
+from regressions

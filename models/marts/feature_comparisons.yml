@@ -20,7 +20,11 @@ models:
       - name: feature
         description: '{{ doc("feature_audit_feature") }}'
       - name: change
-        description: '`added`, `removed`, `worse`, `better` or `within_noise`.'
+        description: '`added`, `removed`, `worse`, `better`, `within_noise`, or `not_judged` with too few labels to tell.'
+      - name: regressed_in
+        description: >
+          The version, this one or an earlier one, in which the feature got `worse`, if less than half of that has been
+          won back since. NULL otherwise, and between datasets.
       - name: benefit_measure
         description: What is compared. `loss_reduction` where both sides have a margin, else `balanced_score`.
       - name: benefit_change

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from collections.abc import Container
 from contextlib import nullcontext
 from importlib import metadata, util
 from pathlib import Path
@@ -18,6 +19,7 @@ from feature_audit.export import write_csv, write_json
 from feature_audit.progress import show_progress
 from feature_audit.project import project_dir
 from feature_audit.report import TOP, print_report
+from feature_audit.report.parts import key_of, title_of
 from feature_audit.settings import PREFIX, Settings, merge, normalise, parse_mapping, read_config
 from feature_audit.terminal import open_console, print_error
 
@@ -79,7 +81,8 @@ def run(
     ] = None,
     period: Annotated[str | None, _option("NAME", "hour, day (default), week or month.")] = None,
     fail_on: Annotated[
-        list[str] | None, _option("GATE", "Exit with 1 on: alert, harmful or regression. Repeatable.")
+        list[str] | None,
+        _option("GATE", "Exit with 1 on: alert, harmful, regression, not_judged. Repeatable."),
     ] = None,
     accepted: Annotated[
         list[str] | None, _option("FEATURE", "A known finding that stays quiet. Repeatable.")
@@ -155,7 +158,7 @@ def run(
             render_dashboard(database, html)
         if not quiet and not json_to_stdout:
             print_report(database, open_console(), top, every_group)
-    _enforce(gates)
+    _enforce(gates, settings.get("fail_on") or [])
 
 
 def _pairs(name: str, items: list[str] | None) -> Settings | None:
@@ -197,12 +200,18 @@ def _prepare_outputs(
             raise InputError(f"cannot write {output}: {error.strerror}.") from None
 
 
-def _enforce(gates: dict[str, Gate]) -> None:
+def _enforce(gates: dict[str, Gate], enforced: Container[str]) -> None:
     failed = {name: gate for name, gate in gates.items() if gate.status == "fail"}
     for name, gate in failed.items():
-        found = list(dict.fromkeys(row["feature"] for row in gate.findings))
-        more = f" and {len(found) - 10} more" if found[10:] else ""
-        print_error(f"the {name} gate failed on {', '.join(found[:10])}{more}.")
+        if found := list(dict.fromkeys(row["feature"] for row in gate.findings if row.get("feature"))):
+            more = f" and {len(found) - 10} more" if found[10:] else ""
+            print_error(f"the {name} gate failed on {', '.join(found[:10])}{more}.")
+        for reason in dict.fromkeys(row["message"] for row in gate.findings if not row.get("feature")):
+            print_error(f"the {name} gate failed. {reason}")
+    # A gate that was asked for, and passed for want of data, says so even with --quiet.
+    for row in gates["not_judged"].findings:
+        if row["gate"] in enforced and not {row["gate"], "not_judged"} & failed.keys():
+            print_error(f"{title_of(key_of(row)) or 'the log'}: {row['message']}")
     if failed:
         raise typer.Exit(GATE_FAILED)
 

@@ -15,12 +15,14 @@ Row = dict[str, Any]
 MARTS = {
     "feature_scores": ["score_rank", "feature"],
     "unstable_features": ["std_rank"],
+    "feature_incidents": ["opened_at", "feature"],
     "feature_alerts": ["period_start", "alert_rank"],
     "feature_score_history": ["period_start", "score_rank", "feature"],
     "feature_segment_scores": ["segment", "score_rank", "feature"],
     "feature_comparisons": ["comparison", "feature"],
     "harmful_predictions": ["feature", "harm_rank"],
     "model_performance": ["period_start"],
+    "unjudged_gates": ["gate"],
     "input_audit": [],
 }
 

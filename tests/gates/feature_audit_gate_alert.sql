@@ -1,11 +1,14 @@
 {{ config(severity=gate_severity('alert'), tags=['feature_audit_gate']) }}
 
--- An alert in a model's latest period.
+-- An incident that is open or awaits labels, in a version that is in use.
 select
     model_name,
     model_version,
     dataset,
     feature,
-    message
-from {{ ref('feature_audit', 'feature_alerts') }}
-where is_latest_period
+    message,
+    status,
+    opened_at,
+    damage
+from {{ ref('feature_audit', 'feature_incidents') }}
+where fails_alert_gate

@@ -5,6 +5,8 @@ select
     model_name,
     model_version,
     dataset,
-    feature
+    feature,
+    feature || ' is harmful.' as message
 from {{ ref('feature_audit', 'feature_scores') }}
 where fails_harmful_gate
+{{ union_unjudged('harmful') }}

@@ -5,6 +5,8 @@ select
     model_name,
     model_version,
     dataset,
-    feature
+    feature,
+    feature || ' is worse than in ' || compared_version || '.' as message
 from {{ ref('feature_audit', 'feature_comparisons') }}
 where fails_regression_gate
+{{ union_unjudged('regression') }}

@@ -1,39 +1,47 @@
-{{ config(materialized='ephemeral') }}
+{%- set series = model_keys() | join(', ') -%}
 
-{%- set series = 'partition by model_name, model_version, dataset order by period_start' %}
-{%- set recent = series ~ ' rows between ' ~ setting('baseline_periods') | int ~ ' preceding and' %}
-
-with totals as (
-
-    select
-        model_name,
-        model_version,
-        dataset,
-        period_start,
-        {% for population, rows in {
-            'positive': "true_class = 'positive'", 'negative': "true_class = 'negative'", 'all': "status != 'unsigned'",
-        }.items() -%}
-            sum(case when {{ rows }} then predictions else 0 end) as {{ population }}_w,
-            sum(case when {{ rows }} then w2 else 0 end) as {{ population }}_w2,
-        {% endfor -%}
-        sum(case when status != 'unsigned' then row_count else 0 end) as all_rows,
-        sum(predictions) as total_w,
-        sum(case when status != 'labelled' then predictions else 0 end) / sum(predictions) as pending_share
-    from {{ ref('int_feature_audit__prediction_outcomes') }}
-    where scope = 'period' and period_start is not null
-    group by model_name, model_version, dataset, period_start
-
-),
-
-with_history as (
+with cells as (
 
     select
         *,
-        row_number() over ({{ series }}) as period_number,
-        min(pending_share) over ({{ recent }} current row) as usual_pending_share,
-        sum(positive_w) over ({{ recent }} 1 preceding)
-        / nullif(sum(positive_w + negative_w) over ({{ recent }} 1 preceding), 0) as baseline_positive_share
-    from totals
+        -- History from the first release has no margins, and spreads only under squared weights.
+        coalesce(w_margin, w_total) as w_output,
+        coalesce(w_margin_spread, w2_total_spread * w / w2) as w_output_spread
+    from {{ ref('int_feature_audit__accepted_predictions') }}
+    where period_start is not null and status in ('labelled', 'pending')
+
+),
+
+periods as (
+
+    select
+        {{ series }},
+        period_start,
+        cast(sum(case when status = 'labelled' then row_count else 0 end) as bigint) as labelled_row_count,
+        sum(w) as w,
+        sum(w) * sum(w) / sum(w2) as effective_rows,
+        sum(case when status = 'pending' then w else 0 end) / sum(w) as pending_share,
+        sum(case when true_class = 'positive' then w else 0 end)
+        / nullif(sum(case when status = 'labelled' then w else 0 end), 0) as positive_share,
+        sum(w_total) / sum(w) as total_mean,
+        sum(w_output) / sum(w) as margin_mean,
+        {{ pooled_spread('w_output_spread', 'w', 'w_output') }} / sum(w) as margin_variance
+    from cells
+    group by {{ series }}, period_start
+
+),
+
+numbered as (
+
+    select
+        *,
+        row_number() over (partition by {{ series }} order by period_start) as period_number,
+        lead(period_start) over (partition by {{ series }} order by period_start) as next_period_start,
+        round(effective_rows, 6) >= 30 as has_enough_rows,
+        min(case when round(effective_rows, 6) >= 30 then pending_share else 1 end) over (
+            partition by {{ series }} order by period_start rows {{ setting('baseline_periods') | int }} preceding
+        ) as usual_pending_share
+    from periods
 
 ),
 
@@ -42,28 +50,36 @@ labels_due as (
 
     select
         *,
-        total_w * greatest(
-            pending_share - usual_pending_share - 5 * sqrt(usual_pending_share * (1 - usual_pending_share) / all_rows),
+        round(effective_rows * (1 - pending_share), 6) as labels,
+        effective_rows * greatest(
+            pending_share - usual_pending_share - 5 * sqrt(abs(usual_pending_share * (1 - usual_pending_share)) / effective_rows),
             0
-        ) as due_w
-    from with_history
-    where all_rows > 0
+        ) as labels_due
+    from numbered
 
 )
 
 select
-    model_name,
-    model_version,
-    dataset,
+    {{ series }},
     period_start,
     period_number,
-    baseline_positive_share,
-    all_rows,
-    {% for class in ['positive', 'negative'] -%}
-        due_w / nullif({{ class }}_w, 0) as {{ class }}_due,
-    {% endfor -%}
-    {% for population in populations() -%}
-        coalesce({{ population }}_w * {{ population }}_w / nullif({{ population }}_w2, 0), 0) as {{ population }}_n,
-    {% endfor -%}
-    due_w / nullif(positive_w + negative_w, 0) as labelled_due
+    next_period_start,
+    labelled_row_count,
+    w,
+    effective_rows,
+    total_mean,
+    margin_mean,
+    margin_variance,
+    has_enough_rows,
+    has_enough_rows and count(case when has_enough_rows then 1 end) over ({{ so_far() }}) > 3 as is_judged,
+    labels >= 30 and labels_due <= labels / 4 as has_most_labels,
+    labels >= 30 and labels_due <= labels / 20 as has_all_labels,
+    -- Labels seldom arrive in random order, so those still due can move a mean: by this many standard errors, at most.
+    sqrt(labels_due) as label_bias,
+    -- The log loss of knowing nothing but the class balance.
+    case
+        when positive_share > 0 and positive_share < 1
+            then -positive_share * ln(positive_share) - (1 - positive_share) * ln(1 - positive_share)
+        else 0
+    end as entropy
 from labels_due

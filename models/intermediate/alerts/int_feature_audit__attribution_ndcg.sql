@@ -2,20 +2,23 @@
 
 {%- set period = 'model_name, model_version, dataset, period_start' %}
 
-with samples as (
+with features as (
 
-    select * from {{ ref('int_feature_audit__alert_samples') }}
-    where population = 'all'
+    select
+        *,
+        period_number as baseline_place
+    from {{ ref('int_feature_audit__period_features') }}
 
 ),
 
--- Mean absolute contributions need no labels. The baseline is the one that alerts start from.
+-- Mean absolute contributions need no labels.
 baselines as (
 
     select
         *,
-        {{ baseline_sums('baseline', 'n > 0') }}
-    from samples
+        sum(effective_rows * size) over baseline / sum(effective_rows) over baseline as relevance
+    from features
+    window baseline as ({{ baseline(['feature']) }})
 
 ),
 
@@ -23,11 +26,10 @@ ranked as (
 
     select
         *,
-        baseline_size_sum / baseline_n as relevance,
-        row_number() over (partition by {{ period }} order by round(size_now, 10) desc, feature asc) as live_rank,
-        row_number() over (partition by {{ period }} order by baseline_size_sum desc, feature asc) as baseline_rank
+        row_number() over (partition by {{ period }} order by round(size, 10) desc, feature asc) as live_rank,
+        row_number() over (partition by {{ period }} order by round(relevance, 10) desc, feature asc) as baseline_rank
     from baselines
-    where baseline_n > 0 and n > 0
+    where relevance is not null
 
 )
 

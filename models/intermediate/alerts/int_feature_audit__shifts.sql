@@ -1,161 +1,121 @@
-{{ config(materialized='ephemeral') }}
+{%- set series = model_keys() | join(', ') -%}
 
-{%- set measures = ['mean', 'size'] %}
-{%- set is_complete = 'n > 0 and due <= 0.05' %}
-{%- set period = 'model_name, model_version, dataset, period_start' %}
-
-with samples as (
-
-    select * from {{ ref('int_feature_audit__alert_samples') }}
-
-),
-
-first_sums as (
+-- Harm never becomes the baseline.
+with statistics as (
 
     select
         *,
-        {{ baseline_sums('first', is_complete) }},
-        {{ critical_z(0.01, '6 * feature_count') }} as critical_z
-    from (
-        select
-            *,
-            count(*) over (partition by {{ period }}, population) as feature_count
-        from samples
-    ) as counted
+        not is_harmed and value is not null as is_sound,
+        {{ baseline_place('case when not is_harmed then value end', ['feature', 'statistic']) }} as baseline_place
+    from {{ ref('int_feature_audit__alert_statistics') }}
 
 ),
 
-first_pass as (
-
-    {{ select_baseline_comparison('first_sums', 'first') }}
-
-),
-
--- All predictions together move with the class balance, so they count only where the classes cannot be compared.
-chosen as (
+baselines as (
 
     select
         *,
-        population != 'all' or not max(population = 'balanced' and first_is_testable and {{ is_complete }}) over (
-            partition by {{ period }}, feature
-        ) as is_counted
-    from first_pass
-
-),
-
-flagged as (
-
-    select
-        *,
-        max(
-            case
-                when first_is_testable and is_counted and (
-                    {{ is_shifted('first', 'mean') }} or {{ is_shifted('first', 'size') }}
-                ) then 1
-                else 0
-            end
-        ) over (partition by {{ period }}, feature) as is_flagged
-    from chosen
-
-),
-
--- The second pass leaves flagged periods out, so that a fault cannot hide in its own baseline.
-clean_sums as (
-
-    select
-        *,
-        {{ baseline_sums('clean', is_complete ~ ' and is_flagged = 0') }}
-    from flagged
-
-),
-
--- Once flagged periods fill the baseline, they are the new normal.
-second_sums as (
-
-    select
-        *,
-        {% for sum in baseline_terms() -%}
-            case when clean_n >= 30 then clean_{{ sum }} else first_{{ sum }} end as second_{{ sum }}{{ ',' if not loop.last }}
-        {% endfor %}
-    from clean_sums
-
-),
-
-second_pass as (
-
-    {{ select_baseline_comparison('second_sums', 'second', allow_for_swings=true) }}
-
-),
-
--- A change in class balance moves every feature along its gap between the classes. Without labels,
--- that change is estimated by least squares from the other features, and its share of a shift is discounted.
-balance_terms as (
-
-    select
-        *,
-        coalesce(mean_class_gap * second_mean_shift / nullif(second_mean_error, 0), 0) as own_product,
-        coalesce(mean_class_gap * mean_class_gap / nullif(second_mean_error, 0), 0) as own_precision
-    from second_pass
-
-),
-
-balance as (
-
-    select
-        *,
-        sum(own_product) over (partition by {{ period }}, population) - own_product as others_product,
-        -- The 16 is a prior: a change in the share of positives is rarely much over a quarter.
-        abs(sum(own_precision) over (partition by {{ period }}, population) - own_precision) + 16 as others_precision
-    from balance_terms
-
-),
-
-adjusted as (
-
-    select
-        *,
-        {% for measure in measures -%}
-            case
-                when population = 'all'
-                    then second_{{ measure }}_shift
-                    - {{ measure }}_class_gap * {{ clip('others_product / others_precision', -1, 1) }}
-                else second_{{ measure }}_shift
-            end as own_{{ measure }}_shift,
-            second_{{ measure }}_error + case
-                when population = 'all' then power({{ measure }}_class_gap, 2) / others_precision
-                else 0
-            end as own_{{ measure }}_error,
+        least(baseline_place, {{ setting('baseline_periods') | int }}) as baseline_length,
+        {% for column in ['value', 'sampling_variance', 'size', 'deviation', 'rest_mean', 'rest_deviation'] -%}
+            avg(case when is_sound then {{ column }} end) over baseline as usual_{{ column }},
         {% endfor -%}
-        second_least_shift as own_least_shift
-    from balance
+        stddev_samp(case when is_sound then value end) over baseline as usual_swing
+    from statistics
+    window baseline as ({{ baseline(['feature', 'statistic']) }})
+
+),
+
+-- A shift must matter beside the feature's own size, and beside the average feature's.
+scales as (
+
+    select
+        *,
+        avg(usual_size) over peers as average_size,
+        greatest(usual_size, avg(usual_size) over peers / 5) as scale
+    from baselines
+    where baseline_length >= 3 and value is not null
+    window peers as (partition by {{ series }}, period_number, statistic)
+
+),
+
+-- How far a statistic moves when nothing is wrong: the greatest of four reasons.
+swings as (
+
+    select
+        *,
+        greatest(
+            usual_swing,
+            sqrt(greatest(sampling_variance, usual_sampling_variance) * (1 + 1e0 / baseline_length)),
+            {{ number_setting('min_shift') }} * tolerance * scale / case when is_ratio then usual_size + 1e-12 else 1 end,
+            sway * least(abs(rest_mean - usual_rest_mean) / (usual_rest_deviation + 1e-12), 0.5)
+            * case when is_ratio then 1 else usual_deviation end,
+            1e-9
+        ) as swing
+    from scales
+
+),
+
+-- The last three periods are also judged together, against the baseline that came before them all.
+distances as (
+
+    select
+        *,
+        (value - usual_value) / swing as z,
+        (value - lag(usual_value, 2) over history) / lag(swing, 2) over history as earlier_z,
+        (min(value) over last_three - lag(usual_value, 2) over history) / lag(swing, 2) over history as run_above,
+        (lag(usual_value, 2) over history - max(value) over last_three) / lag(swing, 2) over history as run_below,
+        abs(value - usual_value) * case when is_ratio then usual_deviation else 1 end as distance
+    from swings
+    window
+        history as (partition by {{ series }}, feature, statistic order by period_number),
+        last_three as (partition by {{ series }}, feature, statistic order by period_number rows 2 preceding)
+
+),
+
+-- 1 is the limit: 4 swings at once, or 2.5 in three periods running. A balanced score that rises is no trouble.
+strengths as (
+
+    select
+        *,
+        case
+            when statistic = 'balanced_score' and z > 0 then 0
+            else greatest(abs(z) / 4, coalesce(run_above, 0) / 2.5, coalesce(run_below, 0) / 2.5)
+        end as strength
+    from distances
+
+),
+
+-- Strength alone would put first any neighbour that hardly varies, so the distance in the contributions' units counts too.
+ranked as (
+
+    select
+        *,
+        strength * distance as suspicion,
+        row_number() over (
+            partition by {{ series }}, period_number, feature
+            order by strength > 1 desc, round(strength * distance, 9) desc, statistic asc
+        ) as clarity
+    from strengths
 
 )
 
 select
-    model_name,
-    model_version,
-    dataset,
-    period_start,
+    {{ series }},
+    period_number,
     feature,
-    population,
-    {% for measure in measures -%}
-        {{ measure }}_now,
-        second_{{ measure }}_before as {{ measure }}_before,
-        is_counted and {{ is_shifted('second', measure) }} and {{ is_shifted('own', measure) }} as has_{{ measure }}_shifted,
-        case when is_counted then abs(own_{{ measure }}_shift) / sqrt(own_{{ measure }}_error + 1e-12) else 0 end
-            as {{ measure }}_z,
-    {% endfor -%}
-    -- Suspects are ranked by distance, not by z, which is huge for any neighbour that hardly varies.
-    case
-        when is_counted then greatest(
-            {% for measure in measures -%}
-                abs(own_{{ measure }}_shift) - 2 * sqrt(own_{{ measure }}_error),
-            {% endfor -%}
-            0
-        )
-        else 0
-    end as movement,
-    population = 'all' and {{ is_shifted('second', 'size') }} and size_now <= 0.01 * second_size_before as went_silent,
-    population = 'all' and {{ is_shifted('second', 'size') }} and second_size_before <= 0.01 * size_now as appeared
-from adjusted
-where second_is_testable
+    max(strength) > 1 as has_shifted,
+    bool_or(statistic = 'balanced_score' and strength > 1) as has_lost_score,
+    bool_or(statistic = 'size' and size <= usual_size / 100) as is_silent,
+    bool_or(statistic = 'size' and usual_size <= size / 100) as is_new,
+    coalesce(max(abs(earlier_z)) < 2, false) as is_as_before,
+    max(suspicion) as suspicion,
+    max(case when strength > 1 then distance else 0 end) as distance,
+    max(case when statistic = 'size' then average_size end) as average_size,
+    max(case when statistic = 'size' then usual_size end) as usual_size,
+    max(case when clarity = 1 then statistic end) as statistic,
+    max(case when clarity = 1 then abs(z) end) as z_score,
+    max(case when clarity = 1 then case when statistic = 'deviation' then usual_deviation else usual_value end end)
+        as value_before,
+    max(case when clarity = 1 then case when statistic = 'deviation' then deviation else value end end) as value_now
+from ranked
+group by {{ series }}, period_number, feature

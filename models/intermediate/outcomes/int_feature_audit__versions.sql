@@ -6,7 +6,7 @@ with datasets as (
         model_name,
         model_version,
         dataset,
-        min(first_predicted_at) as first_predicted_at,
+        min(period_start) as first_period_start,
         max(period_start) as last_period_start,
         sum(case when status = 'labelled' then predictions else 0 end) as predictions
     from {{ ref('int_feature_audit__prediction_outcomes') }}
@@ -19,12 +19,12 @@ spans as (
 
     select
         *,
-        min(first_predicted_at) over (partition by model_name, model_version) as first_seen_at,
+        min(first_period_start) over (partition by model_name, model_version) as first_seen_in,
         max(last_period_start) over (partition by model_name) as model_last_period_start,
         sum(predictions) over (partition by model_name, dataset) as dataset_predictions,
         coalesce(last_period_start = max(last_period_start) over (partition by model_name, dataset), true)
             as is_latest_on_dataset,
-        -- Padding the numbers puts v2 before v10, for versions that time does not tell apart.
+        -- Padding the numbers puts v2 before v10, for versions first seen in the same period.
         {{ regex_replace(regex_replace('model_version', '(\\d+)', '00000000000000\\1'), '0*(\\d{15})', '\\1') }} as version_order
     from datasets
 
@@ -35,7 +35,7 @@ ordered as (
     select
         *,
         dense_rank() over (
-            partition by model_name order by first_seen_at asc nulls last, version_order asc, model_version asc
+            partition by model_name order by first_seen_in asc nulls last, version_order asc, model_version asc
         ) as version_number
     from spans
 

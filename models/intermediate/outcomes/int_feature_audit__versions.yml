@@ -9,7 +9,7 @@ models:
       - name: dataset
         description: The set of predictions, such as a test set or production.
       - name: version_number
-        description: 1 is the version first seen.
+        description: 1 is the version first seen. Those first seen in the same period go in natural order.
       - name: dataset_predictions
         description: The dataset's labelled predictions, over all versions.
       - name: is_newest_version

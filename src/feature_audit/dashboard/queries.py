@@ -15,14 +15,17 @@ LIMITS = {
     "features": 20,
     "segments": 12,
     "periods": 90,
-    "alerts": 200,
+    "incidents": 200,
     "examples": 5,
     "findings": 3,
     "names": 8,
 }
 
 # Each query can select from those before it.
-DETAILS = ("scores", "alerts", "unstable", "segments", "performance", "history", "comparisons", "examples")
+DETAILS = (
+    *("scores", "incidents", "alerts", "unjudged", "unstable", "segments"),
+    *("performance", "history", "comparisons", "examples"),
+)
 
 
 class DashboardError(InputError):

@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.console import Console
 
 from feature_audit.marts import fetch_rows, open_marts, select_mart
-from feature_audit.report.alerts import LATEST_ALERTS, alerts_section
+from feature_audit.report.alerts import attention_sections
 from feature_audit.report.features import harmful_elsewhere_section, unstable_section, worst_section
 from feature_audit.report.inputs import input_section
 from feature_audit.report.parts import key_of
@@ -28,16 +28,15 @@ _GROUPS = """
 
 def print_report(database: Path, console: Console, top: int = TOP, every_group: bool = False) -> None:
     with open_marts(database) as connection:
-        alerts = fetch_rows(connection, LATEST_ALERTS)
+        parts = [*attention_sections(connection, top, None if every_group else _MODELS_SHOWN)]
         groups = fetch_rows(connection, _GROUPS)
-        scores, unstable, inputs, periods = (
+        scores, unstable, inputs = (
             fetch_rows(connection, select_mart(mart))
-            for mart in ("feature_scores", "unstable_features", "input_audit", "model_performance")
+            for mart in ("feature_scores", "unstable_features", "input_audit")
         )
     main = [group for group in groups if group["is_main"]][:_MODELS_SHOWN]
     shown = [key_of(group) for group in (groups if every_group else main)]
 
-    parts = [*alerts_section(alerts, periods, top, len(alerts) if every_group else _MODELS_SHOWN)]
     for key in shown:
         parts += worst_section([row for row in scores if key_of(row) == key], top)
         parts += unstable_section(key, [row for row in unstable if key_of(row) == key], top)

@@ -11,7 +11,7 @@ def key_of(row: Row) -> tuple[str, ...]:
 
 
 def title_of(key: tuple[str, ...]) -> str:
-    return " / ".join(part for part in key if part != "default")
+    return " / ".join(part for part in key if part not in ("default", None))
 
 
 def heading(title: str, key: tuple[str, ...] = ()) -> list[Text]:

@@ -1,0 +1,46 @@
+models:
+  - name: int_feature_audit__harm
+    description: What labels say of a feature. One row per model, version, dataset, dated period and feature.
+    columns:
+      - name: collapses
+        description: Whether the feature's worth fell by 2.5 swings in this period, to under a tenth of its baseline.
+      - name: recovers
+        description: Whether labels show a feature that once collapsed to be worth that tenth again.
+      - name: is_worthless
+        description: Whether they show it to be worth less.
+      - name: is_harmed
+        description: Whether it has collapsed and not recovered. Such a period joins no baseline of a shift.
+      - name: damage
+        description: What the feature was worth before it collapsed, less what it is worth in this period.
+
+unit_tests:
+  - name: harm_outlasts_missing_labels_and_one_fair_period
+    description: Half the worth is no collapse. After one, neither a period without labels nor a doubtful one is a recovery.
+    model: int_feature_audit__harm
+    given:
+      - input: ref('int_feature_audit__period_features')
+        format: csv
+        rows: |
+          period_number,worth,worth_stderr,entropy
+          1,0.2,0.01,0.69
+          2,0.21,0.01,0.69
+          3,0.19,0.01,0.69
+          4,0.1,0.01,0.69
+          5,-0.3,0.01,0.69
+          6,,0.01,0.69
+          7,0.03,0.01,0.69
+          8,-0.3,0.01,0.69
+          9,0.2,0.01,0.69
+    expect:
+      format: csv
+      rows: |
+        period_number,is_harmed
+        1,false
+        2,false
+        3,false
+        4,false
+        5,true
+        6,true
+        7,true
+        8,true
+        9,false

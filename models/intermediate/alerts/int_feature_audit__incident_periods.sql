@@ -1,0 +1,89 @@
+{%- set series = model_keys() | join(', ') -%}
+
+with episodes as (
+
+    select
+        *,
+        is_harming and worth is not null as shows_harm
+    from {{ ref('int_feature_audit__episodes') }}
+
+),
+
+versions as (
+
+    select * from {{ ref('int_feature_audit__versions') }}
+
+),
+
+-- What was known in each period: the change that opened the incident, and the damage so far.
+known as (
+
+    select
+        {{ series }},
+        period_start,
+        next_period_start,
+        feature,
+        is_labelled,
+        has_shifted,
+        shifted_count,
+        coalesce(suspicion, 0) as suspicion,
+        case when has_shifted then z_score else 0 end as z_score,
+        first_value(period_start) over incident as opened_at,
+        first_value(case when is_silent then 'went_silent' when is_new then 'appeared' else 'shifted' end) over incident as change,
+        first_value(case when is_silent or is_new then 'size' else statistic end) over incident as statistic,
+        first_value(case when is_silent or is_new then usual_size else value_before end) over incident as value_before,
+        first_value(case when is_silent or is_new then size else value_now end) over incident as value_after,
+        bool_or(is_harming) over incident as is_confirmed,
+        sum(case when shows_harm then labelled_row_count end) over incident as labelled_rows,
+        {% for mean in ['damage', 'worth'] -%}
+            sum(case when shows_harm then labelled_row_count * {{ mean }} end) over incident
+            / sum(case when shows_harm then labelled_row_count end) over incident as {{ mean }},
+        {% endfor -%}
+        sum(case when shows_harm then errors_caused end) over incident as errors_caused,
+        sum(case when shows_harm then errors_prevented end) over incident as errors_prevented,
+        max(benefit_measure) over (partition by {{ series }}, feature) as damage_measure
+    from episodes
+    window incident as ({{ so_far(['feature', 'last_closing']) }})
+
+),
+
+kinds as (
+
+    select
+        *,
+        case
+            when worth < 0 and coalesce(errors_caused > errors_prevented, true) then 'turned_harmful'
+            else change
+        end as kind,
+        case when is_confirmed or is_labelled then 'open' else 'awaiting_labels' end as status
+    from known
+
+)
+
+select
+    kinds.*,
+    kinds.feature || ' ' || replace(kinds.kind, '_', ' ') || ': its ' || case kinds.statistic
+        when 'mean' then 'mean contribution'
+        when 'size' then 'mean absolute contribution'
+        when 'deviation' then 'standard deviation'
+        when 'correlation' then 'correlation with the rest of the model'
+        when 'balanced_score' then 'balanced score'
+    end || ' went from ' || {{ rounded_text('kinds.value_before') }} || ' to ' || {{ rounded_text('kinds.value_after') }} || '. '
+    || case
+        when kinds.damage is not null
+            then
+                'On ' || {{ to_text('kinds.labelled_rows') }} || ' labelled predictions it cost ' || {{ rounded_text('kinds.damage') }}
+                || case when kinds.damage_measure = 'balanced_score' then ' of balanced score' else ' in log loss' end
+                || coalesce(
+                    ', and caused ' || {{ rounded_text('nullif(kinds.errors_caused, 0)', 0) }}
+                    || ' errors while preventing ' || {{ rounded_text('kinds.errors_prevented', 0) }},
+                    ''
+                ) || '.'
+        when kinds.is_confirmed then 'Labels showed harm before that, and have not cleared it.'
+        when kinds.is_labelled then 'Labels show no clear harm.'
+        else 'Labels have yet to show whether it does harm.'
+    end as message,
+    coalesce(kinds.period_start = versions.live_period_start, false) as is_latest_period,
+    {{ is_accepted('kinds', 'kinds.period_start') }} as is_accepted
+from kinds
+inner join versions on {{ same_keys('kinds', 'versions', model_keys()) }}

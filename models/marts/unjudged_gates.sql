@@ -1,0 +1,78 @@
+with versions as (
+
+    select * from {{ ref('int_feature_audit__versions') }}
+
+),
+
+periods as (
+
+    select * from {{ ref('int_feature_audit__alert_periods') }}
+
+),
+
+scores as (
+
+    select * from {{ ref('feature_scores') }}
+
+),
+
+comparisons as (
+
+    select * from {{ ref('feature_comparisons') }}
+
+),
+
+alerts as (
+
+    select
+        periods.model_name,
+        periods.model_version,
+        periods.dataset,
+        'alert' as gate,
+        case
+            when periods.has_enough_rows then 'Incidents could not be judged: that takes three earlier periods of 30 predictions.'
+            else 'Incidents could not be judged: the latest period has fewer than 30 predictions.'
+        end as message
+    from periods
+    inner join versions
+        on {{ same_keys('periods', 'versions', model_keys()) }} and periods.period_start = versions.live_period_start
+    where not periods.is_judged
+
+),
+
+-- A version is judged once any of its datasets is: a labelled test set speaks for traffic that has no labels yet.
+harmful as (
+
+    select
+        model_name,
+        model_version,
+        cast(null as {{ dbt.type_string() }}) as dataset,
+        'harmful' as gate,
+        'Harm could not be judged: there are too few labels for any verdict.' as message
+    from scores
+    where is_newest_version
+    group by model_name, model_version
+    having not bool_or(verdict in ('helpful', 'harmful'))
+
+),
+
+regression as (
+
+    select
+        model_name,
+        model_version,
+        cast(null as {{ dbt.type_string() }}) as dataset,
+        'regression' as gate,
+        'Regressions could not be judged: this version or the one before has too few labels.' as message
+    from comparisons
+    where is_newest_version and comparison = 'version'
+    group by model_name, model_version
+    having not bool_or(change in ('worse', 'better', 'within_noise'))
+
+)
+
+select * from alerts
+union all
+select * from harmful
+union all
+select * from regression
