@@ -178,7 +178,7 @@ STORIES = {
     "shuffled, no labels ever": [day(unlabelled)] * 3 + [day(shuffled, unlabelled)],
     "three faults, labels late": [*START, day(*(moved(name, 3) for name in "abc"), unlabelled)],
     "a fault on a Monday": weeks(inverted),
-    "steady neighbour": [day(scaled("f", 0.01))] * 3 + [day(scaled("f", 0.01), moved("f", 0.15), shifted)],
+    "steady neighbour": [day(scaled("f", 0.01))] * 3 + [day(scaled("f", 0.01), moved("f", 0.15), moved("c", 0.6))],
     "echo": [*START, day(shuffled, moved("f", 0.15))],
     "two faults": [*START, day(scaled("a", -0.3), scaled("f", -8))],
     "all drift": [*START, day(*(scaled(name, 0.4) for name in "abcde"), scaled("f", 0))],
@@ -342,6 +342,7 @@ def test_too_few_periods_or_rows_are_no_all_clear(audit):
 def test_the_prime_suspect_moved_furthest_not_most_significantly(alerts):
     table = alerts["steady neighbour"]
     assert list(table["feature"]) == ["c", "f"]
+    assert table["z_score"].is_monotonic_increasing
 
 
 def test_damage_ranks_before_any_shift(alerts):
