@@ -1,1 +1,1 @@
-"""How often the alerts, PSI and NannyML name a feature that was broken on purpose, and how often they cry wolf."""
+"""How often the alerts, PSI and NannyML name a feature that was broken on purpose, and cry wolf."""

@@ -74,8 +74,7 @@ def main() -> None:
     share = float(np.mean([alerts for pair in on_streams["alerts"] for alerts in alerting(*pair)]))
     psi = peer_results("PSI", ordered, [peers.psi_scores(each) for each in ordered], peers.PSI_LIMIT, share)
     nannyml = peer_results("NannyML", ordered, peers.nannyml_scores(ordered), peers.NANNYML_LIMIT, share)
-    held_out = [name for name, stream in chosen.items() if stream.is_held_out]
-    print(report_streams({**on_streams, **psi, **nannyml}, chosen, held_out), end="\n\n")
+    print(report_streams({**on_streams, **psi, **nannyml}, chosen), end="\n\n")
 
     psi = peer_results("PSI", resampled, [peers.psi_scores(each) for each in resampled], peers.PSI_LIMIT)
     print(report_resampled({**on_days, **psi}))

@@ -1,4 +1,4 @@
-"""The drift monitors that the alerts are compared with. They score each feature's contributions, without labels."""
+"""The drift monitors that the alerts are compared with. They score contributions, without labels."""
 
 import hashlib
 import os
@@ -20,7 +20,7 @@ BUILD = Path(__file__).resolve().parents[2] / "build" / "nannyml"
 
 
 def blocks(scenario: Scenario) -> Iterator[tuple[list[Floats], list[Floats]]]:
-    """Three periods at a time, with those before as their reference. So a fault is never in a peer's reference."""
+    """Three periods at a time, with those before as their reference, which so never holds a fault."""
     periods = [period.contributions for period in scenario.history + scenario.judged]
     length = len(scenario.history)
     for start in range(length, len(periods), FAULTY_PERIODS):

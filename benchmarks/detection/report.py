@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from benchmarks.detection.scenarios import FAULTS, REBALANCED, UNTOUCHED, Answer, Scenario
+from benchmarks.detection.streams import Stream
 
 # The default cutoff for a hit, in log-odds.
 SMALL = 0.1
@@ -61,8 +62,9 @@ BY_FAULT: Rows = {
 }
 
 
-def report_streams(results: Results, names: Collection[str], held_out: Collection[str]) -> str:
-    rows = {**EVERYTHING, "held out": having("dataset", held_out), **by("dataset", names)}
+def report_streams(results: Results, streams: Mapping[str, Stream]) -> str:
+    held_out = [name for name, stream in streams.items() if stream.is_held_out]
+    rows = {**EVERYTHING, "held out": having("dataset", held_out), **by("dataset", streams)}
     tables = [
         table("real streams: named first", named_first, {**rows, **BY_FAULT}, results),
         table("untouched periods that open an incident", opening, rows, results),

@@ -1,4 +1,4 @@
-"""The alerts' statistics and shifts as docs/alerts.md defines them, from raw rows and with plain loops.
+"""The alerts' statistics and shifts as docs/alerts.md defines them, from raw rows, with plain loops.
 
 It covers logs whose features never turn harmful, and whose periods have all of their labels or too few.
 """
@@ -73,7 +73,7 @@ def statistics(log):
 
 
 def _judge(table, number, feature, statistic, length):
-    """The period's value, the usual one, a swing, and the distance between them in the contributions' units."""
+    """The value, the usual one, a swing, the baseline's deviation, and the distance moved."""
     peers = table[
         (table["statistic"] == statistic) & table["period_number"].between(number - length, number - 1)
     ]
@@ -94,18 +94,18 @@ def _judge(table, number, feature, statistic, length):
         sway if is_ratio else sway * usual["deviation"],
     )
     distance = abs(now["value"] - usual["value"]) * (usual["deviation"] if is_ratio else 1)
-    return now["value"], usual["value"], swing, distance
+    return now["value"], usual["value"], swing, before["value"].std(), distance
 
 
 def shifts(log, length):
-    """For each period from the fourth and each feature: whether it shifted, and by which statistic most clearly."""
+    """From the fourth period on: whether each feature shifted, and in which statistic most clearly."""
     table = statistics(log).dropna().reset_index()
     keys = table.loc[table["period_number"] > 3, ["period_number", "feature", "statistic"]]
     judged = {key: _judge(table, *key, length) for key in keys.itertuples(index=False, name=None)}
     rows = []
-    for (number, feature, statistic), (value, usual, swing, distance) in judged.items():
+    for (number, feature, statistic), (value, usual, swing, deviation, distance) in judged.items():
         z = (value - usual) / swing
-        strength = abs(z) / 4
+        strength = abs(value - usual) / max(4 * swing, 6 * deviation)
         if number > 5:
             run = [judged[number - back, feature, statistic] for back in (2, 1, 0)]
             zs = np.array([(period[0] - run[0][1]) / run[0][2] for period in run])

@@ -15,7 +15,7 @@ baselines as (
     select
         *,
         avg(worth) over baseline as usual_worth,
-        stddev_samp(worth) over baseline as usual_swing
+        stddev_samp(worth) over baseline as baseline_stddev
     from features
     window baseline as ({{ baseline(['feature']) }})
 
@@ -27,7 +27,7 @@ collapses as (
     select
         *,
         baseline_place >= 3
-        and usual_worth - worth > 2.5 * greatest(usual_swing, worth_stderr)
+        and usual_worth - worth > 2.5 * greatest(baseline_stddev, worth_stderr)
         and usual_worth - worth > entropy / 100
         and worth + 2 * worth_stderr < greatest(usual_worth, 0) / 10 as collapses
     from baselines

@@ -19,7 +19,7 @@ baselines as (
         {% for column in ['value', 'sampling_variance', 'size', 'deviation', 'rest_mean', 'rest_deviation'] -%}
             avg(case when is_sound then {{ column }} end) over baseline as usual_{{ column }},
         {% endfor -%}
-        stddev_samp(case when is_sound then value end) over baseline as usual_swing
+        stddev_samp(case when is_sound then value end) over baseline as baseline_stddev
     from statistics
     window baseline as ({{ baseline(['feature', 'statistic']) }})
 
@@ -44,7 +44,7 @@ swings as (
     select
         *,
         greatest(
-            usual_swing,
+            baseline_stddev,
             sqrt(greatest(sampling_variance, usual_sampling_variance) * (1 + 1e0 / baseline_length)),
             {{ number_setting('min_shift') }} * tolerance * scale / case when is_ratio then usual_size + 1e-12 else 1 end,
             sway * least(abs(rest_mean - usual_rest_mean) / (usual_rest_deviation + 1e-12), 0.5)
@@ -72,14 +72,18 @@ distances as (
 
 ),
 
--- 1 is the limit: 4 swings at once, or 2.5 in three periods running. A balanced score that rises is no trouble.
+-- 1 is the limit: 4 swings at once, or 2.5 in three periods running. Real data has spikes, so one period must also
+-- be 6 of the baseline's deviations out. A balanced score that rises is no trouble.
 strengths as (
 
     select
         *,
         case
             when statistic = 'balanced_score' and z > 0 then 0
-            else greatest(abs(z) / 4, coalesce(run_above, 0) / 2.5, coalesce(run_below, 0) / 2.5)
+            else greatest(
+                abs(value - usual_value) / greatest(4 * swing, 6 * baseline_stddev),
+                coalesce(greatest(run_above, run_below), 0) / 2.5
+            )
         end as strength
     from distances
 

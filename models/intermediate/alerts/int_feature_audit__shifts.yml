@@ -4,7 +4,7 @@ models:
       Whether a feature moved beyond its usual swings. One row per model, version, dataset, judged period and feature.
     columns:
       - name: has_shifted
-        description: Whether a statistic is 4 swings from its baseline, or has been 2.5 from it for three periods.
+        description: Whether a statistic is far from its baseline, or has been fairly far for three periods.
       - name: has_lost_score
         description: Whether the balanced score is among those that shifted.
       - name: is_as_before
