@@ -392,8 +392,8 @@ def test_the_damage_is_that_of_the_labelled_rows(incidents, log):
     incident = incidents["repaired, labels lag"].query("feature == 'a'").iloc[0]
     assert incident["damage"] == pytest.approx(damage)
     assert (
-        f"On 2000 labelled predictions it cost {damage:.3f} in log loss, "
-        f"and caused {caused} errors while preventing {prevented}."
+        f"On 2000 labelled predictions it cost {damage:.3f} in log loss "
+        f"(errors caused: {caused}, prevented: {prevented})."
     ) in incident["message"]
 
 

@@ -343,9 +343,9 @@ def edited(source, folder, sql):
 def test_past_alerts_and_retired_versions_need_no_attention(demo, tmp_path, visit):
     quiet = """
         update feature_incidents set fails_alert_gate = false;
-        delete from unjudged_gates;
         update feature_scores set verdict = if(is_newest_version, 'helpful', 'harmful');
-        update feature_comparisons set change = if(comparison = 'dataset', 'worse', 'within_noise'), regressed_in = null;
+        update feature_comparisons set change = if(comparison = 'dataset', 'worse', 'within_noise');
+        update feature_comparisons set regressed_in = null;
     """
     page = visit(edited(demo, tmp_path, quiet), javascript=False)
     assert "Nothing." in page.locator("#attention").inner_text()

@@ -53,7 +53,7 @@ def test_the_demo_builds_and_names_the_broken_feature(demo):
         "alert": "warn",
         "harmful": "warn",
         "regression": "warn",
-        "not_judged": "warn",
+        "not_judged": "pass",
     }
     assert any(node.node.resource_type == "unit_test" for node in demo.built.result)
     first = demo.table("feature_alerts").iloc[0]
@@ -74,7 +74,7 @@ def test_gates_fail_only_when_named_and_not_accepted(demo, warehouse):
     shutil.copy(demo.database, warehouse.database)
     result = warehouse.dbt("test", "--select", "tag:feature_audit_gate", fail_on=["alert", "regression"])
     assert not result.success
-    assert gates(result) == {"alert": "fail", "harmful": "warn", "regression": "fail", "not_judged": "warn"}
+    assert gates(result) == {"alert": "fail", "harmful": "warn", "regression": "fail", "not_judged": "pass"}
 
     selected = [
         "--select",

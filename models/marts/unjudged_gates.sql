@@ -22,21 +22,31 @@ comparisons as (
 
 ),
 
-alerts as (
+latest_periods as (
 
     select
-        periods.model_name,
-        periods.model_version,
-        periods.dataset,
-        'alert' as gate,
-        case
-            when periods.has_enough_rows then 'Incidents could not be judged: that takes three earlier periods of 30 predictions.'
-            else 'Incidents could not be judged: the latest period has fewer than 30 predictions.'
-        end as message
+        periods.*,
+        bool_or(periods.is_judged) over (partition by periods.model_name, periods.model_version) as is_version_judged
     from periods
     inner join versions
         on {{ same_keys('periods', 'versions', model_keys()) }} and periods.period_start = versions.live_period_start
-    where not periods.is_judged
+
+),
+
+-- A dataset of one period, beside traffic that is judged, is a test set: nobody waits for its incidents.
+alerts as (
+
+    select
+        model_name,
+        model_version,
+        dataset,
+        'alert' as gate,
+        case
+            when has_enough_rows then 'Incidents could not be judged: that takes three earlier periods of 30 predictions.'
+            else 'Incidents could not be judged: the latest period has fewer than 30 predictions.'
+        end as message
+    from latest_periods
+    where not is_judged and not (period_number = 1 and is_version_judged)
 
 ),
 

@@ -2,8 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable
-from collections.abc import Container
+from collections.abc import Callable, Container
 from contextlib import nullcontext
 from importlib import metadata, util
 from pathlib import Path

@@ -29,7 +29,8 @@ known as (
         coalesce(suspicion, 0) as suspicion,
         case when has_shifted then z_score else 0 end as z_score,
         first_value(period_start) over incident as opened_at,
-        first_value(case when is_silent then 'went_silent' when is_new then 'appeared' else 'shifted' end) over incident as change,
+        first_value(case when is_silent then 'went_silent' when is_new then 'appeared' else 'shifted' end) over incident
+            as change,
         first_value(case when is_silent or is_new then 'size' else statistic end) over incident as statistic,
         first_value(case when is_silent or is_new then usual_size else value_before end) over incident as value_before,
         first_value(case when is_silent or is_new then size else value_now end) over incident as value_after,
@@ -72,11 +73,12 @@ select
     || case
         when kinds.damage is not null
             then
-                'On ' || {{ to_text('kinds.labelled_rows') }} || ' labelled predictions it cost ' || {{ rounded_text('kinds.damage') }}
+                'On ' || {{ to_text('kinds.labelled_rows') }} || ' labelled predictions it cost '
+                || {{ rounded_text('kinds.damage') }}
                 || case when kinds.damage_measure = 'balanced_score' then ' of balanced score' else ' in log loss' end
                 || coalesce(
-                    ', and caused ' || {{ rounded_text('nullif(kinds.errors_caused, 0)', 0) }}
-                    || ' errors while preventing ' || {{ rounded_text('kinds.errors_prevented', 0) }},
+                    ' (errors caused: ' || {{ rounded_text('nullif(kinds.errors_caused, 0)', 0) }}
+                    || ', prevented: ' || {{ rounded_text('kinds.errors_prevented', 0) }} || ')',
                     ''
                 ) || '.'
         when kinds.is_confirmed then 'Labels showed harm before that, and have not cleared it.'
