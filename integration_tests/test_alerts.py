@@ -165,6 +165,13 @@ STORIES = {
     "slight but lasting": [day(rows=20_000)] * 5 + [day(moved("c", 0.115), unlabelled, rows=20_000)] * 3,
     "stays shuffled": [*FULL, *[day(shuffled)] * LONG],
     "stays stuck": [*FULL, *[day(stuck("a", 1))] * LONG],
+    "stays stuck, class balance swings": [
+        day(
+            *[stuck("a", -1.4 if number == 50 else -1)] * (number >= 2 * BASELINE),
+            positives=(0.05, 0.5, 0.1, 0.3)[number % 4],
+        )
+        for number in range(2 * BASELINE + LONG)
+    ],
     "stays absent": [*FULL, *[day(scaled("a", np.nan))] * LONG],
     "stays shuffled, small days": [day(rows=600)] * 3 + [day(shuffled)] + [day(shuffled, rows=150)] * LONG,
     "stays rescaled, labels lag": [
@@ -179,7 +186,7 @@ STORIES = {
     "three faults, labels late": [*START, day(*(moved(name, 3) for name in "abc"), unlabelled)],
     "a fault on a Monday": weeks(inverted),
     "steady neighbour": [day(scaled("f", 0.01))] * 3
-    + [day(scaled("f", 0.01), moved("f", 0.15), moved("c", 0.6))],
+    + [day(scaled("f", 0.01), moved("f", 0.15), moved("c", 0.6), unlabelled)],
     "echo": [*START, day(shuffled, moved("f", 0.15))],
     "two faults": [*START, day(scaled("a", -0.3), scaled("f", -8))],
     "all drift": [*START, day(*(scaled(name, 0.4) for name in "abcde"), scaled("f", 0))],
@@ -311,6 +318,7 @@ LIVES = {
     "slight but lasting": ("c", [(8, 0, "awaiting_labels", False)]),
     "stays shuffled": ("a", [(FAULT, 0, "open", True)]),
     "stays stuck": ("a", [(FAULT, 0, "open", True)]),
+    "stays stuck, class balance swings": ("a", [(2 * BASELINE + 1, 0, "open", True)]),
     "stays absent": ("a", [(FAULT, 0, "open", True)]),
     "stays shuffled, small days": ("a", [(4, 0, "open", True)]),
     "stays rescaled, labels lag": ("a", [(FAULT, 0, "open", True)]),

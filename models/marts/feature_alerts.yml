@@ -1,7 +1,7 @@
 models:
   - name: feature_alerts
     description: >
-      Incidents period by period, each row with what was known by then. One row per model, version, dataset, feature
+      Incidents period by period, with the damage so far. One row per model, version, dataset, feature
       and period in which an incident is not closed and not accepted.
     columns:
       - name: model_name

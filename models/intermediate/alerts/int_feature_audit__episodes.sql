@@ -1,72 +1,38 @@
 {{ config(materialized='ephemeral') }}
 
-{%- set series = model_keys() | join(', ') %}
-{%- set keys = model_keys() + ['period_number', 'feature'] %}
+{%- set since_shift = so_far(['feature', 'last_upheaval']) %}
 
-with features as (
-
-    select * from {{ ref('int_feature_audit__period_features') }}
-
-),
-
-periods as (
+-- The baseline soon absorbs a shift, so the periods after it are compared with what was usual before it.
+with aftermath as (
 
     select
         *,
-        bool_or(has_all_labels) over (partition by {{ series }}) as gets_labels
-    from {{ ref('int_feature_audit__alert_periods') }}
+        power(mean - first_value(mean) over since_shift, 2) + power(deviation - first_value(deviation) over since_shift, 2)
+        < power(mean - first_value(usual_mean) over since_shift, 2)
+        + power(deviation - first_value(usual_deviation) over since_shift, 2) as is_displaced,
+        first_value(usual_worth) over since_shift as worth_before,
+        first_value(greatest(worth_stddev, worth_stderr)) over since_shift as worth_noise,
+        first_value(baseline_length) over since_shift as periods_before,
+        first_value(entropy) over since_shift / 100 as least_damage,
+        avg(worth) over since_shift as worth_since,
+        count(worth) over since_shift as periods_since
+    from {{ ref('int_feature_audit__findings') }}
+    window since_shift as ({{ since_shift }})
 
 ),
 
-harm as (
-
-    select * from {{ ref('int_feature_audit__harm') }}
-
-),
-
-shifts as (
+-- Harm that no single period shows can add up, while a feature that used to help stays where it shifted to.
+pooled as (
 
     select
         *,
-        count(case when has_shifted then 1 end) over period as shifted_count,
-        -- A broken feature moves those that it interacts with, but far less. A shift that is large in itself is no echo.
-        distance < max(distance) over period / 4 and distance < average_size / 2 as is_echo,
-        row_number() over (
-            partition by {{ series }}, period_number order by has_shifted desc, round(suspicion, 9) desc, feature asc
-        ) as shift_rank
-    from {{ ref('int_feature_audit__shifts') }}
-    window period as (partition by {{ series }}, period_number)
-
-),
-
--- When the whole population drifts, most features shift. The largest three say as much as all of them.
-evidence as (
-
-    select
-        features.*,
-        periods.next_period_start,
-        periods.labelled_row_count,
-        periods.has_all_labels and features.worth is not null as is_labelled,
-        periods.gets_labels,
-        harm.recovers,
-        harm.damage,
-        -- The second case is a relapse, which the first misses while its own baseline still holds the earlier harm.
-        harm.collapses or (shifts.has_lost_score and harm.is_worthless) as harm_begins,
-        coalesce(
-            shifts.has_shifted
-            and (harm.is_harmed or shifts.is_silent or shifts.is_new or (shifts.shift_rank <= 3 and not shifts.is_echo)),
-            false
-        ) as stands_out,
-        {% for column in [
-            'has_shifted', 'shifted_count', 'is_silent', 'is_new', 'is_as_before', 'suspicion',
-            'usual_size', 'statistic', 'z_score', 'value_before', 'value_now',
-        ] -%}
-            shifts.{{ column }}{{ ',' if not loop.last }}
-        {% endfor %}
-    from features
-    inner join periods on {{ same_keys('features', 'periods', model_keys() + ['period_number']) }}
-    inner join harm on {{ same_keys('features', 'harm', keys) }}
-    left join shifts on {{ same_keys('features', 'shifts', keys) }}
+        last_upheaval > 0
+        and bool_and(coalesce(is_displaced, false)) over ({{ since_shift }})
+        and worth_before * sqrt(periods_before) > 2.5 * worth_noise
+        and (worth_before - worth_since) * sqrt(periods_since) > 2.5 * worth_noise
+        and worth_before - worth_since > least_damage
+        and worth_since < worth_before / 10 as has_added_up
+    from aftermath
 
 ),
 
@@ -74,11 +40,12 @@ states as (
 
     select
         *,
-        {{ last_period_when('harm_begins') }} > {{ last_period_when('recovers') }} as is_harming,
-        stands_out and count(case when stands_out then 1 end) over (
-            partition by {{ series }}, feature order by period_number rows 2 preceding
-        ) = 1 as is_news
-    from evidence
+        {{ last_period_when('harm_begins') }} > {{ last_period_when('recovers') }}
+        or period_number <= max(case when has_added_up then period_number else 0 end) over (
+            partition by {{ model_keys() | join(', ') }}, feature, last_upheaval
+        ) as is_harming,
+        coalesce(sound_worth, worth_before) - worth as damage
+    from pooled
 
 ),
 
@@ -90,9 +57,9 @@ events as (
         not is_harming and (
             is_labelled
             -- A blip: gone in the very next period.
-            or (is_as_before and period_number = {{ last_period_when('is_news') }} + 1)
+            or (is_as_before and period_number = last_news + 1)
             -- No label will ever tell, and the shift has become the baseline.
-            or (not gets_labels and period_number >= {{ last_period_when('is_news') }} + {{ setting('baseline_periods') | int }})
+            or (not gets_labels and period_number >= last_news + {{ setting('baseline_periods') | int }})
         ) as closes
     from states
 

@@ -77,5 +77,8 @@ select
     coalesce(recovers, false) as recovers,
     coalesce(headroom < -2 * worth_stderr, false) as is_worthless,
     {{ last_period_when('collapses') }} > {{ last_period_when('recovers') }} as is_harmed,
-    sound_worth - worth as damage
+    sound_worth,
+    usual_worth,
+    baseline_stddev as worth_stddev,
+    least(baseline_place, {{ setting('baseline_periods') | int }}) as baseline_length
 from recoveries

@@ -10,8 +10,10 @@ models:
         description: Whether they show it to be worth less.
       - name: is_harmed
         description: Whether it has collapsed and not recovered. Such a period joins no baseline of a shift.
-      - name: damage
-        description: What the feature was worth before it collapsed, less what it is worth in this period.
+      - name: sound_worth
+        description: What the feature was worth before it collapsed.
+      - name: usual_worth
+        description: Its mean worth over the last periods that have labels.
 
 unit_tests:
   - name: harm_outlasts_missing_labels_and_one_fair_period

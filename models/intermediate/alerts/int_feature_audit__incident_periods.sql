@@ -15,7 +15,7 @@ versions as (
 
 ),
 
--- What was known in each period: the change that opened the incident, and the damage so far.
+-- In each period: the change that opened the incident, and the damage so far.
 known as (
 
     select

@@ -1,5 +1,5 @@
 models:
   - name: int_feature_audit__incident_periods
     description: >
-      What was known of an incident by each of its periods, in numbers and in words. One row per model, version,
+      An incident up to each of its periods, in numbers and in words. One row per model, version,
       dataset, feature and period in which one is not closed.

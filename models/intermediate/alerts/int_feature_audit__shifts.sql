@@ -116,6 +116,8 @@ select
     max(case when strength > 1 then distance else 0 end) as distance,
     max(case when statistic = 'size' then average_size end) as average_size,
     max(case when statistic = 'size' then usual_size end) as usual_size,
+    max(case when statistic = 'mean' then usual_value end) as usual_mean,
+    max(case when statistic = 'mean' then usual_deviation end) as usual_deviation,
     max(case when clarity = 1 then statistic end) as statistic,
     max(case when clarity = 1 then abs(z) end) as z_score,
     max(case when clarity = 1 then case when statistic = 'deviation' then usual_deviation else usual_value end end)
