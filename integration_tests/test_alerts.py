@@ -186,7 +186,7 @@ STORIES = {
     "three faults, labels late": [*START, day(*(moved(name, 3) for name in "abc"), unlabelled)],
     "a fault on a Monday": weeks(inverted),
     "steady neighbour": [day(scaled("f", 0.01))] * 3
-    + [day(scaled("f", 0.01), moved("f", 0.15), moved("c", 0.6), unlabelled)],
+    + [day(scaled("f", 0.01), moved("f", 0.2), moved("c", 0.7), unlabelled)],
     "echo": [*START, day(shuffled, moved("f", 0.15))],
     "two faults": [*START, day(scaled("a", -0.3), scaled("f", -8))],
     "all drift": [*START, day(*(scaled(name, 0.4) for name in "abcde"), scaled("f", 0))],
