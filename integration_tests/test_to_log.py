@@ -18,9 +18,12 @@ import xgboost
 from numpy.testing import assert_allclose
 from scipy import sparse
 from scipy.special import expit, logit, softmax
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
 
-from feature_audit import to_log
+from feature_audit import audit, to_log
+
+pytestmark = pytest.mark.filterwarnings("ignore:The Explanation's sums are taken")
 
 ROWS = 300
 RNG = np.random.default_rng(0)
@@ -93,6 +96,11 @@ def test_binary_model_and_its_explanation_give_the_same_log(library: str, path: 
         ("xgboost", {"booster": "gblinear", "max_depth": None}),
         ("xgboost", {"missing": X.iloc[0, 0]}),
         ("xgboost", {"objective": "multi:softprob", "num_class": 2}),
+        ("xgboost", {"subsample": 0.5, "base_score": 0.3}),
+        ("xgboost", {"subsample": 0.5, "scale_pos_weight": 2.7}),
+        ("xgboost", {"subsample": 0.5, "scale_pos_weight": 2.7, "max_delta_step": 1}),
+        ("catboost", {"grow_policy": "Depthwise"}),
+        ("catboost", {"grow_policy": "Lossguide"}),
         ("catboost", {"loss_function": "CrossEntropy"}),
         ("catboost", {"loss_function": "MultiClass"}),
     ],
@@ -139,7 +147,7 @@ def test_columns_are_matched_by_name_and_may_be_categorical(library: str, path: 
     data = X.assign(city=pd.Categorical(np.where(SIGNAL > 1, "NY", "LA")))
     settings: dict[str, Any] = {
         "xgboost": {"enable_categorical": True},
-        "catboost": {"cat_features": ["city"]},
+        "catboost": {"cat_features": ["city"], "grow_policy": "Depthwise"},
     }
     model = CLASSIFIERS[library](**settings.get(library, {})).fit(data, Y)
     shuffled = data.iloc[:, ::-1].assign(unused=1)
@@ -211,7 +219,9 @@ def test_one_vs_rest_ignores_a_feature_that_raises_all_classes_alike(size: float
     values = np.random.default_rng(1).normal(size=(ROWS, 3, 3)) * size
     values[:, 0, :] = 4
     base = np.array([0.3, -1, 2])
-    log = to_log(explanation(values, np.tile(base, (ROWS, 1))), labels=Y3, positive_label=2, path=path)
+    log = to_log(
+        explanation(values, np.tile(base, (ROWS, 1))), labels=Y3, units="softmax", positive_label=2, path=path
+    )
     contributions = check(log, softmax(base + values.sum(axis=1), axis=1)[:, 2], Y3 == 2)
     assert_allclose(contributions.iloc[:, 0], 0, atol=1e-9)
 
@@ -296,7 +306,7 @@ def test_multi_label_and_unknown_models_are_refused(path: Path) -> None:
     with pytest.raises(ValueError, match="Multi-label"):
         to_log(CLASSIFIERS["xgboost"]().fit(X, np.c_[Y, 1 - Y]), X, labels=Y, path=path)
     with pytest.raises(TypeError, match=r"shap\.Explanation"):
-        to_log(RandomForestClassifier(), X, labels=Y, path=path)
+        to_log(KNeighborsClassifier().fit(X, Y), X, labels=Y, path=path)
 
 
 def test_contributions_that_miss_the_prediction_are_refused(
@@ -322,6 +332,10 @@ def test_contributions_that_miss_the_prediction_are_refused(
         ({"units": "probability"}, "outside 0 to 1"),
         ({"units": "softmax"}, "all classes"),
         ({"units": "percent"}, "must be one of"),
+        ({"probability": [0.5]}, "there are 2 rows"),
+        ({"probability": [95, 1]}, "between 0 and 1"),
+        ({"probability": [0.6, 0.4]}, "20 rows"),
+        ({"prediction": [1, 0.4]}, "prediction 0.4 is not one of"),
         ({"weight": [1, -1]}, "not negative"),
         ({"predicted_at": [1, 2]}, "holds numbers"),
         ({"prediction_id": "id"}, "one value per row"),
@@ -338,11 +352,119 @@ def test_bad_input_leaves_an_existing_log_alone(arguments: dict[str, Any], messa
     assert path.read_text() == "earlier" and list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.parametrize(
+    ("model", "scale"),
+    [
+        (CLASSIFIERS["lightgbm"](), 1),
+        (CLASSIFIERS["lightgbm"](sigmoid=0.4), 0.4),
+        (
+            CLASSIFIERS["lightgbm"](boosting_type="rf", subsample=0.7, subsample_freq=1, n_estimators=100),
+            0.01,
+        ),
+        (GradientBoostingClassifier(n_estimators=8, loss="exponential"), 2),
+    ],
+    ids=["plain", "sigmoid", "rf", "exponential"],
+)
+def test_probability_brings_an_explanation_to_its_scale(model: Any, scale: float, path: Path) -> None:
+    explained, probabilities = shap.TreeExplainer(model.fit(X, Y))(X), model.predict_proba(X)
+    for given in (probabilities, probabilities[:, 1]):
+        log = to_log(explained, labels=Y, probability=given, path=path)
+        assert_allclose(check(log, probabilities[:, 1], Y), scale * explained.values, atol=1e-6)
+    for wrong in (probabilities[:, 0], probabilities[::-1, 1]):
+        with pytest.raises(ValueError, match="do not rise with it"):
+            to_log(explained, probability=wrong)
+
+
+def test_probability_settles_open_units(path: Path) -> None:
+    explained = explanation([[0.1], [0.3]], 0.5)
+    for probability in ([0.6, 0.8], expit([0.6, 0.8])):
+        check(to_log(explained, labels=[1, 0], probability=probability, path=path), probability, [1, 0])
+
+
+@pytest.mark.parametrize("policy", ["Depthwise", "Lossguide"])
+def test_explanation_that_misses_the_probability_is_refused(policy: str) -> None:
+    model = CLASSIFIERS["catboost"](grow_policy=policy, depth=5).fit(X, Y)
+    explained = shap.TreeExplainer(model)(X)
+    with pytest.raises(ValueError, match=policy):
+        to_log(explained, probability=model.predict_proba(X))
+    with pytest.warns(UserWarning, match=policy) as caught:
+        to_log(explained)
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("labels", [Y, Y3], ids=["binary", "multiclass"])
+def test_explanation_too_large_for_log_odds_is_refused(labels: Any) -> None:
+    model = CLASSIFIERS["lightgbm"](boosting_type="rf", subsample=0.7, subsample_freq=1, n_estimators=30)
+    with pytest.raises(ValueError, match="too large for log-odds"):
+        to_log(shap.TreeExplainer(model.fit(X, labels))(X))
+
+
+@pytest.mark.parametrize("offset", [X["age"].to_numpy(), np.full(ROWS, -2.0)], ids=["by row", "constant"])
+@pytest.mark.parametrize("settings", [{}, {"subsample": 0.7}, {"scale_pos_weight": 2.7}], ids=str)
+def test_base_margin_must_come_with_the_rows(offset: Any, settings: dict[str, Any], path: Path) -> None:
+    model = CLASSIFIERS["xgboost"](**settings).fit(X, Y, base_margin=offset)
+    probability = model.predict_proba(X, base_margin=offset)[:, 1]
+    with pytest.raises(ValueError, match="base_margin"):
+        to_log(model, X)
+    from_matrix = check(
+        to_log(model, xgboost.DMatrix(X, base_margin=offset), labels=Y, path=path), probability, Y
+    )
+    from_frame = check(to_log(model, X, labels=Y, probability=probability, path=path), probability, Y)
+    assert_allclose(from_frame, from_matrix)
+
+
+def test_sample_weights_are_no_base_margin(path: Path) -> None:
+    model = CLASSIFIERS["xgboost"]().fit(X, Y, sample_weight=np.exp(X["noise"]))
+    check(to_log(model, X, labels=Y, path=path), model.predict_proba(X)[:, 1], Y)
+
+
+def test_catboost_baseline_joins_the_base_value(path: Path) -> None:
+    pool = catboost.Pool(X, Y, baseline=X[["age"]].to_numpy())
+    model = CLASSIFIERS["catboost"]().fit(pool)
+    check(to_log(model, pool, labels=Y, path=path), model.predict_proba(pool)[:, 1], Y)
+
+
+def test_prediction_is_logged_only_where_the_probability_does_not_decide() -> None:
+    model = CLASSIFIERS["catboost"]().fit(X, WORDS)
+    assert "prediction" not in to_log(model, X)
+    assert list(to_log(model, X, prediction=WORDS, positive_label="ham")["prediction"]) == list(1 - Y)
+    model.set_probability_threshold(0.3)
+    log = to_log(model, X)
+    assert list(log["prediction"]) == list(model.predict(X) == "spam") != list(log["probability"] >= 0.5)
+
+
+def test_what_a_library_cannot_explain_gets_a_remedy(path: Path) -> None:
+    with pytest.raises(ValueError, match=r"linear_tree.*shap\.Explainer"):
+        to_log(CLASSIFIERS["lightgbm"](linear_tree=True).fit(X, Y), X)
+
+    explainer = shap.TreeExplainer(CLASSIFIERS["lightgbm"]().fit(X, Y), X[:20], model_output="log_loss")
+    with pytest.raises(ValueError, match="without model_output='log_loss'"):
+        to_log(explainer(X, Y))
+
+    unscaled = CLASSIFIERS["catboost"]().fit(X, Y)
+    model = unscaled.copy()
+    model.set_scale_and_bias(2, 0.5)
+    with pytest.raises(ValueError, match=r"set_scale_and_bias\(1, 0\)"):
+        to_log(model, X)
+    probability = model.predict_proba(X)[:, 1]
+    check(to_log(unscaled, X, labels=Y, probability=probability, path=path), probability, Y)
+
+
+def test_audit_takes_files_frames_and_files_read_back(path: Path) -> None:
+    model = CLASSIFIERS["lightgbm"]().fit(X, Y3)
+    files, frames = to_log(model, X, labels=Y3, path=path), to_log(model, X, labels=Y3)
+    tables = audit({0: files[0], 1: frames[1], 2: pd.read_parquet(files[2])})
+    hits = tables["feature_scores"].set_index(["model_name", "feature"])["hits"]
+    for position, file in files.items():
+        expected = (read(file)[1].abs() >= 0.1).sum()
+        assert hits[f"{position} vs rest"].to_dict() == expected.to_dict()
+
+
 def test_imports_are_lazy() -> None:
     script = """
 import sys, feature_audit
 assert not {"numpy", "pandas", "pyarrow"} & set(sys.modules)
 feature_audit.to_log
-assert not {"shap", "xgboost", "lightgbm", "catboost"} & set(sys.modules)
+assert not {"shap", "xgboost", "lightgbm", "catboost", "sklearn"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

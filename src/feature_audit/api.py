@@ -1,11 +1,15 @@
 """The audit as one function, for notebooks and scripts."""
 
+import shutil
+from collections.abc import Mapping
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from feature_audit.build import Gate, build
 from feature_audit.errors import InputError
@@ -34,7 +38,7 @@ class Audit(dict[str, pd.DataFrame]):
 
 
 def audit(
-    log: str | Path | pd.DataFrame | None = None,
+    log: str | Path | pd.DataFrame | Mapping[Any, Path | pd.DataFrame] | None = None,
     *,
     config: str | Path | None = None,
     database: str | Path | None = None,
@@ -43,7 +47,8 @@ def audit(
     """Run the audit and return its tables as data frames.
 
     Args:
-        log: A file, a folder, a glob or a pandas data frame. Defaults to the config file's `path`.
+        log: A file, a folder, a glob, a pandas data frame, or whatever `to_log` returned. Defaults to the
+            config file's `path`.
         config: A YAML file of settings. Paths in it are relative to it.
         database: A DuckDB file to keep, so that the next run reads only what has changed.
         **settings: The dbt vars without their prefix, e.g. `features="shap_*"`. They override `config`.
@@ -54,8 +59,8 @@ def audit(
     """
     from_file = read_config(Path(config)) if config is not None else {}
     with TemporaryDirectory(prefix="feature_audit_") as scratch:
-        if isinstance(log, pd.DataFrame):
-            log = _save(log, Path(scratch, "frame.parquet"))
+        if isinstance(log, pd.DataFrame | Mapping):
+            log = _gather(log, Path(scratch, "log"))
         if log is not None:
             settings["path"] = log
         target = Path(scratch, "audit.duckdb") if database is None else Path(database)
@@ -69,9 +74,29 @@ def audit(
     return Audit(tables, gates, report.getvalue())
 
 
-def _save(frame: pd.DataFrame, path: Path) -> Path:
-    try:
-        frame.to_parquet(path, index=False)
-    except (ValueError, TypeError, NotImplementedError) as error:
-        raise InputError(f"cannot store the data frame as Parquet: {error}") from None
-    return path
+def _gather(log: pd.DataFrame | Mapping[Any, Path | pd.DataFrame], folder: Path) -> Path:
+    """A frame, or the log of each class, as a folder of Parquet files."""
+    folder.mkdir()
+    for number, part in enumerate([log] if isinstance(log, pd.DataFrame) else log.values()):
+        file = folder / f"{number}.parquet"
+        try:
+            if isinstance(part, pd.DataFrame):
+                pq.write_table(_as_table(part), file)
+            else:
+                shutil.copy2(part, file)
+        except (OSError, ValueError, TypeError, NotImplementedError) as error:
+            raise InputError(f"cannot store the log as Parquet: {error}") from None
+    return folder
+
+
+def _as_table(frame: pd.DataFrame) -> pa.Table:
+    """pandas holds a map as a list of pairs or as a dict, which Arrow takes for a list or a struct."""
+    maps = {}
+    for name, column in frame.items():
+        cells = (cell for cell in column if isinstance(cell, list | dict) and cell)
+        first = next(cells, None) if column.dtype == object else None
+        pairs = first.items() if isinstance(first, dict) and name == "contribution_map" else first
+        if pairs and all(isinstance(pair, tuple) and isinstance(pair[-1], float | None) for pair in pairs):
+            maps[name] = pa.array(column, pa.map_(pa.string(), pa.float64()), from_pandas=True)
+    table = pa.Table.from_pandas(frame.drop(columns=list(maps)), preserve_index=False)
+    return pa.table([*table.columns, *maps.values()], names=[*table.column_names, *maps])

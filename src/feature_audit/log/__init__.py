@@ -2,25 +2,47 @@
 
 from collections.abc import Hashable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from feature_audit.log.boosters import from_model
-from feature_audit.log.columns import checked_names, class_list, class_position, class_positions, role_column
+from feature_audit.log.calibration import reconcile
+from feature_audit.log.columns import (
+    checked_names,
+    class_list,
+    class_position,
+    class_positions,
+    class_probabilities,
+    role_column,
+)
 from feature_audit.log.explained import Explained, Units
 from feature_audit.log.explanation import from_explanation
-from feature_audit.log.parquet import class_path, write_log
+from feature_audit.log.models import from_model
+from feature_audit.log.parquet import class_path, row_groups, to_frame, write_log
+
+Log: TypeAlias = Path | pd.DataFrame
+
+_LACKS = {
+    "scale": "The model has no predict_proba. Wrap it in CalibratedClassifierCV, or pass probability=.",
+    "offset": (
+        "The model seems to have been trained with a base_margin, which the rows do not hold. Pass "
+        "probability=model.predict_proba(data, base_margin=...), or a DMatrix that has it. If it had only "
+        "sample weights, pass probability=model.predict_proba(data)."
+    ),
+}
 
 
 def to_log(
     source: Any,
     data: Any = None,
     *,
-    labels: Any,
-    path: str | Path,
+    labels: Any = None,
+    path: str | Path | None = None,
+    probability: Any = None,
+    prediction: Any = None,
+    background: Any = None,
     classes: Sequence[Hashable] | None = None,
     positive_label: Hashable | None = None,
     units: Units | None = None,
@@ -32,18 +54,25 @@ def to_log(
     dataset: Any = None,
     segment: Any = None,
     weight: Any = None,
-) -> Path | dict[Hashable, Path]:
-    """Write a Parquet log of contributions, in log-odds toward the positive class.
+) -> Log | dict[Hashable, Log]:
+    """Make a log of contributions, in log-odds toward the positive class.
 
     In every row, `base_value` plus the contributions is the log-odds of `probability`. A model is
     explained with the trees that its own `predict` uses: after early stopping, that is up to the best
     round, except for a native XGBoost booster, which uses all of them.
 
     Args:
-        source: A `shap.Explanation`, or a fitted XGBoost, LightGBM or CatBoost classifier or booster.
+        source: A `shap.Explanation`, or a fitted classifier: XGBoost's, LightGBM's, CatBoost's, or one of
+            scikit-learn's forests, boosters and linear models. It may be inside a pipeline, a search, a
+            calibration or a threshold. Columns made from one source, such as one-hot ones, are summed.
         data: For a model, the rows to explain, in a form that its `predict` takes.
         labels: The true class of each row, by position. A missing one, or `None` for all, is pending.
-        path: The file to write. An existing one is replaced.
+        path: The Parquet file to write. An existing one is replaced. Without it, the log is a data frame.
+        probability: What `predict_proba` returns or, of two classes, its second column. Contributions on
+            another scale are brought to it, and those that do not explain it are refused.
+        prediction: Each row's predicted class, where that is not decided at a probability of 0.5.
+        background: For a linear model, the rows from whose mean contributions are measured. Defaults to
+            `data`. Pass the same rows, such as the training set, for logs that are to be compared.
         classes: The labels in the order of the model's outputs, e.g. `["ham", "spam"]` where spam was
             trained as 1. Defaults to the model's `classes_`, else to 0, 1, ...
         positive_label: The class to log as 1. Defaults to the second of two, or to each of several in turn.
@@ -56,18 +85,26 @@ def to_log(
             each one value for all rows or one per row. Times without a zone are UTC.
 
     Returns:
-        The file. For more than two classes and no `positive_label`, class -> its one-vs-rest file, named
-        `<stem>.<position>-<class>.parquet`. Each has the class in its `model_name`, so a glob reads them all.
+        The file or the data frame. For more than two classes and no `positive_label`, class -> its
+        one-vs-rest log, in a file named `<stem>.<position>-<class>.parquet`. Each has the class in its
+        `model_name`. `audit` takes any of these.
 
     Raises:
         TypeError: `source` is not one of the supported kinds.
         ValueError: The input would give a wrong log, e.g. a regression model or a label that is no class.
     """
-    explained = _explain(source, data, units)
+    explained = _explain(source, data, units, background, probability)
     rows, outputs, features = explained.values.shape
     names = checked_names(explained.names if feature_names is None else feature_names, features)
     known = class_list(source, classes, max(outputs, 2))
     truth = class_positions(labels, known, rows)
+    predicted = explained.predicted
+    if prediction is not None:
+        predicted = class_positions(prediction, known, rows, "prediction")
+    if probability is not None:
+        explained = reconcile(explained, class_probabilities(probability, len(known), rows))
+    elif explained.lacks:
+        raise ValueError(_LACKS[explained.lacks])
     given = {
         "prediction_id": prediction_id,
         "predicted_at": predicted_at,
@@ -79,29 +116,36 @@ def to_log(
     }
     roles = {role: role_column(role, value, rows) for role, value in given.items() if value is not None}
 
-    def write(position: int, target: Path) -> Path:
-        columns = roles | {"label": pa.array((truth == position).astype(np.int8), mask=truth < 0)}
+    def log_of(position: int, target: Path | None) -> Log:
+        columns = roles | {
+            role: pa.array((positions == position).astype(np.int8), mask=positions < 0)
+            for role, positions in (("label", truth), ("prediction", predicted))
+            if positions is not None
+        }
         if len(known) > 2:
             task = f"{known[position]} vs rest"
             model = pd.Series(roles["model_name"], dtype="string") + ": " if "model_name" in roles else None
             titles = task if model is None else model.fillna("") + task
             columns["model_name"] = role_column("model_name", titles, rows)
-        write_log(target, explained, position, names, pa.table(columns))
+        groups = row_groups(explained, position, names, pa.table(columns))
+        if target is None:
+            return to_frame(groups)
+        write_log(target, groups)
         return target
 
-    path = Path(path)
+    file = None if path is None else Path(path)
     if positive_label is not None:
-        return write(class_position(positive_label, known, "positive_label"), path)
+        return log_of(class_position(positive_label, known, "positive_label"), file)
     if len(known) == 2:
-        return write(1, path)
-    return {name: write(position, class_path(path, position, name)) for position, name in enumerate(known)}
+        return log_of(1, file)
+    return {name: log_of(i, file and class_path(file, i, name)) for i, name in enumerate(known)}
 
 
-def _explain(source: Any, data: Any, units: Units | None) -> Explained:
+def _explain(source: Any, data: Any, units: Units | None, background: Any, probability: Any) -> Explained:
     if hasattr(source, "base_values"):
         if data is not None:
             raise ValueError("An Explanation needs no data. Pass the true classes as labels=.")
-        return from_explanation(source, units)
+        return from_explanation(source, units, probability)
     if units is not None:
         raise ValueError("units= is for an Explanation. A model's units follow from its objective.")
-    return from_model(source, data)
+    return from_model(source, data, background)

@@ -1,37 +1,17 @@
 """Reading contributions from XGBoost, LightGBM and CatBoost, each imported only once its model turns up."""
 
 import json
-from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from feature_audit.log.explained import TOLERANCE, Explained, Units
-from feature_audit.log.log_odds import log_odds, sigmoid
-
-_ROWS_CHECKED = 1_000
+from feature_audit.log.explained import Explained, Units
+from feature_audit.log.frames import ROWS_CHECKED, column_names, head, in_model_order
 
 
-def from_model(model: Any, data: Any) -> Explained:
-    readers = {"xgboost": _from_xgboost, "lightgbm": _from_lightgbm, "catboost": _from_catboost}
-    libraries = [kind.__module__.partition(".")[0] for kind in type(model).__mro__]
-    reader = next((readers[library] for library in libraries if library in readers), None)
-    if reader is None or not hasattr(model, "predict"):
-        raise TypeError(
-            f"Cannot explain a {type(model).__name__}. Pass an XGBoost, LightGBM or CatBoost model, "
-            "or the shap.Explanation that explainer(data) returns for any other."
-        )
-    if data is None:
-        raise ValueError("A model needs the rows to explain: to_log(model, data, ...).")
-    if hasattr(data, "shape") and data.shape[0] == 0:
-        raise ValueError("There are no rows to log.")
-    explained = reader(model, data)
-    _check_against_model(explained)
-    return explained
-
-
-def _from_xgboost(model: Any, data: Any) -> Explained:
+def from_xgboost(model: Any, data: Any) -> Explained:
     import xgboost
 
     wrapped = not isinstance(model, xgboost.Booster)
@@ -45,7 +25,7 @@ def _from_xgboost(model: Any, data: Any) -> Explained:
         raise ValueError("Multi-label models are not supported: each row must have one true class.")
 
     if not isinstance(data, xgboost.DMatrix):
-        data = _in_model_order(data, booster.feature_names)
+        data = in_model_order(data, booster.feature_names)
         data = xgboost.DMatrix(data, missing=model.missing if wrapped else np.nan, enable_categorical=True)
     stopped_early = wrapped and hasattr(booster, "best_iteration") and model.booster != "gblinear"
     options: dict[str, Any] = {
@@ -56,24 +36,64 @@ def _from_xgboost(model: Any, data: Any) -> Explained:
     values = booster.predict(data, pred_contribs=True, **options)
     # The other objectives predict a margin or a class, which is nothing to check a probability against.
     gives_probability = objective not in {"binary:logitraw", "multi:softmax"}
-    expected = booster.predict(data, **options)[:_ROWS_CHECKED] if gives_probability else None
+    expected = booster.predict(data, **options)[:ROWS_CHECKED] if gives_probability else None
     names = booster.feature_names or data.feature_names
-    return Explained(values[..., :-1], values[..., -1], units, names, expected)
+    lacks_offset = (
+        objective.endswith(":logistic")
+        and not data.get_base_margin().size
+        and _had_base_margin(booster, learner)
+    )
+    return Explained(
+        values[..., :-1], values[..., -1], units, names, expected, lacks="offset" if lacks_offset else None
+    )
 
 
-def _from_lightgbm(model: Any, data: Any) -> Explained:
+def _had_base_margin(booster: Any, learner: dict[str, Any]) -> bool:
+    """XGBoost does not record a base_margin, but its first tree shows whether all rows began at base_score.
+
+    If they did, a node's hessian and gradient give whole numbers: of its rows or, under scale_pos_weight,
+    of its negatives. Sample weights spoil that, but then the root's gradient is zero, since base_score is
+    the weighted mean.
+    """
+    settings = learner["gradient_booster"]
+    if settings["name"] == "gblinear" or not booster.num_boosted_rounds():
+        return False
+    trees = json.loads(booster[:1].save_raw("json"))["learner"]["gradient_booster"]
+    tree = trees.get("gbtree", trees)["model"]["trees"][0]
+    penalty = settings.get("gbtree", settings)["tree_train_param"]
+    constrained = float(penalty["max_delta_step"]) or "1" in penalty["monotone_constraints"]
+    if constrained and float(learner["objective"]["reg_loss_param"]["scale_pos_weight"]) != 1:
+        return False  # A clipped step no longer gives the gradient.
+    start = float(learner["learner_model_param"]["base_score"].strip("[]"))
+
+    hessian, step = np.array(tree["sum_hessian"]), np.array(tree["base_weights"])
+    gradient = -step * (hessian + float(penalty["lambda"])) - np.sign(step) * float(penalty["alpha"])
+    rows = hessian / (start * (1 - start))
+    # A leaf's step is stored after the learning rate.
+    splits = np.array(tree["left_children"]) > 0
+    counts = (rows, (rows * (1 - start) + gradient)[splits])
+    whole = any(np.allclose(count, count.round(), rtol=1e-5, atol=1e-2) for count in counts)
+    return not whole and abs(step[0]) > 1e-5
+
+
+def from_lightgbm(model: Any, data: Any) -> Explained:
     import lightgbm
 
     booster = model if isinstance(model, lightgbm.Booster) else model.booster_
     header = booster.dump_model(num_iteration=1)
     objective, *settings = header.get("objective", "custom").split()
     units = _objective_units(objective, {"binary", "cross_entropy", "multiclassova"}, {"multiclass"})
+    if "\nis_linear=1" in booster.model_to_string(num_iteration=1):
+        raise ValueError(
+            "LightGBM has no contributions for linear_tree models. Pass an Explanation of the probabilities: "
+            "shap.Explainer(model.predict_proba, background)(data)."
+        )
 
     names = booster.feature_name()
     if names == [f"Column_{i}" for i in range(len(names))]:
         names = None
     # LightGBM stores a space in a name as an underscore.
-    data = _in_model_order(data, names, stored_as=lambda name: name.replace(" ", "_"))
+    data = in_model_order(data, names, stored_as=lambda name: name.replace(" ", "_"))
     raw: Any = booster.predict(data, pred_contrib=True)
     if not isinstance(raw, np.ndarray):  # Sparse rows give a sparse matrix, or one for each class.
         raw = np.hstack([part.toarray() for part in (raw if isinstance(raw, list) else [raw])])
@@ -85,32 +105,56 @@ def _from_lightgbm(model: Any, data: Any) -> Explained:
         scale /= booster.best_iteration if booster.best_iteration > 0 else booster.current_iteration()
     if scale != 1:
         values *= scale
-    head = data.tocsr() if hasattr(data, "tocsr") else data
-    expected = np.asarray(booster.predict(head[:_ROWS_CHECKED]))
-    names = _column_names(data) or names
+    expected = np.asarray(booster.predict(head(data)))
+    names = column_names(data) or names
     return Explained(values[..., :-1], values[..., -1], units, names, expected.reshape(len(expected), -1))
 
 
-def _from_catboost(model: Any, data: Any) -> Explained:
+def from_catboost(model: Any, data: Any) -> Explained:
     import catboost
 
     objective = model.get_all_params()["loss_function"].partition(":")[0]
     units = _objective_units(objective, {"Logloss", "CrossEntropy", "MultiClassOneVsAll"}, {"MultiClass"})
+    if model.get_scale_and_bias()[0] != 1:
+        raise ValueError(
+            "CatBoost has no contributions for a scaled model. Pass a copy after set_scale_and_bias(1, 0), "
+            "with probability=model.predict_proba(data) from the scaled one."
+        )
 
     names = model.feature_names_
     if names == [str(i) for i in range(len(names))]:
-        names = _column_names(data) or None
+        names = column_names(data) or None
     if not isinstance(data, catboost.Pool):
         data = catboost.Pool(
-            _in_model_order(data, names),
+            in_model_order(data, names),
             cat_features=model.get_cat_feature_indices(),
             text_features=model.get_text_feature_indices() or None,
             embedding_features=model.get_embedding_feature_indices() or None,
         )
-    raw = model.get_feature_importance(data, type="ShapValues")
+    raw = _explainable(model).get_feature_importance(data, type="ShapValues")
     values = raw.reshape(len(raw), -1, raw.shape[-1])
-    expected = model.predict(data, prediction_type="Probability")[:_ROWS_CHECKED, -values.shape[1] :]
-    return Explained(values[..., :-1], values[..., -1], units, names, expected)
+    # Predictions start from the pool's baseline, and contributions leave it out.
+    base = values[..., -1] + (data.get_baseline() if data.get_baseline().size else 0)
+    expected = model.predict(data, prediction_type="Probability")[:ROWS_CHECKED, -values.shape[1] :]
+    own_threshold = float(dict(model.get_metadata()).get("binclass_probability_threshold", 0.5)) != 0.5
+    predicted = None
+    if own_threshold:
+        predicted = (model.predict(data, prediction_type="Class") == model.classes_[1]).astype(np.int64)
+    return Explained(values[..., :-1], base, units, names, expected, predicted)
+
+
+def _explainable(model: Any) -> Any:
+    """CatBoost's SHAP values for asymmetric trees add up only after a trip through JSON (its issue 2136)."""
+    import catboost
+
+    symmetric = model.get_all_params().get("grow_policy", "SymmetricTree") == "SymmetricTree"
+    # JSON cannot hold text or embedding features.
+    if symmetric or model.get_text_feature_indices() or model.get_embedding_feature_indices():
+        return model
+    with TemporaryDirectory(prefix="feature_audit_") as scratch:
+        file = str(Path(scratch, "model.json"))
+        model.save_model(file, format="json")
+        return catboost.CatBoost().load_model(file, format="json")
 
 
 def _objective_units(objective: str, logistic: set[str], softmax: set[str]) -> Units:
@@ -120,33 +164,3 @@ def _objective_units(objective: str, logistic: set[str], softmax: set[str]) -> U
             "models cannot be audited; for another kind of classifier, pass a shap.Explanation."
         )
     return "softmax" if objective in softmax else "log_odds"
-
-
-def _column_names(data: Any) -> list[Any]:
-    """The columns of a pandas or Polars frame or an Arrow table, and none for a bare matrix."""
-    return list(data.column_names if isinstance(data, pa.Table) else getattr(data, "columns", []))
-
-
-def _in_model_order(data: Any, names: Sequence[Any] | None, stored_as: Callable[[str], str] = str) -> Any:
-    """Pick a frame's columns by name: LightGBM would take them by position, without a warning."""
-    columns = {stored_as(str(column)): column for column in _column_names(data)}
-    if names is None or not columns:
-        return data
-    if missing := [name for name in names if str(name) not in columns]:
-        raise ValueError(f"The data lacks the model's features {missing[:10]}.")
-    wanted = [columns[str(name)] for name in names]
-    return data.select(wanted) if isinstance(data, pa.Table) else data[wanted]
-
-
-def _check_against_model(explained: Explained) -> None:
-    if explained.expected is None:
-        return
-    rows, outputs = explained.expected.shape
-    for output in range(outputs):
-        values, base = log_odds(explained, 1 if outputs == 1 else output, slice(rows))
-        error = np.abs(sigmoid(base + values.sum(axis=1)) - explained.expected[:, output]).max()
-        if not error <= TOLERANCE:
-            raise ValueError(
-                f"The library's contributions miss the model's own probabilities by up to {error:.3g}. "
-                "Explain its predicted probabilities with shap, and pass that Explanation."
-            )

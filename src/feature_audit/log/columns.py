@@ -9,6 +9,8 @@ import numpy.typing as npt
 import pandas as pd
 import pyarrow as pa
 
+from feature_audit.log.explained import Floats
+
 # The default of `feature_audit_bias_names`: the audit would not score a feature with such a name.
 _BIAS_NAMES = {"bias", "biasterm", "(intercept)", "expected_value", "base_value"}
 
@@ -43,13 +45,31 @@ def class_position(label: Hashable, classes: list[Hashable], what: str) -> int:
     return classes.index(label)
 
 
-def class_positions(labels: Any, classes: list[Hashable], rows: int) -> npt.NDArray[np.int64]:
+def class_positions(
+    labels: Any, classes: list[Hashable], rows: int, name: str = "labels"
+) -> npt.NDArray[np.int64]:
     """Each label's position in `classes`, and -1 where it is pending."""
     if labels is None:
         return np.full(rows, -1)
-    codes, distinct = pd.factorize(_per_row("labels", labels, rows))
-    positions = [class_position(label, classes, "The label") for label in distinct.tolist()]
+    codes, distinct = pd.factorize(_per_row(name, labels, rows))
+    positions = [
+        class_position(label, classes, f"The {name.removesuffix('s')}") for label in distinct.tolist()
+    ]
     return np.asarray(np.take([*positions, -1], codes))
+
+
+def class_probabilities(given: Any, classes: int, rows: int) -> Floats:
+    """rows x classes. Of two classes, one value per row is the second's, as in predict_proba(data)[:, 1]."""
+    values = np.asarray(given, dtype=np.float64)
+    if classes == 2 and values.shape in ((rows,), (rows, 1)):
+        values = np.column_stack([1 - values, values])
+    if values.shape != (rows, classes):
+        raise ValueError(
+            f"probability has shape {values.shape}, but there are {rows} rows and {classes} classes."
+        )
+    if not ((values >= 0) & (values <= 1)).all():
+        raise ValueError("Every probability must lie between 0 and 1.")
+    return values
 
 
 def _per_row(name: str, values: Any, rows: int) -> pd.Series:

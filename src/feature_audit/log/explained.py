@@ -22,3 +22,7 @@ class Explained:
     names: Sequence[Any] | None
     # The model's own probabilities for the first rows (rows x outputs), to check the conversion against.
     expected: Floats | None = None
+    # Each row's class, as a position, where the model decides by a threshold of its own.
+    predicted: npt.NDArray[np.int64] | None = None
+    # What the source leaves unknown, so that only its probabilities can complete it.
+    lacks: Literal["scale", "offset"] | None = None

@@ -11,6 +11,11 @@ def sigmoid(margin: Floats) -> Floats:
     return np.asarray(np.exp(-np.logaddexp(0, -margin)))
 
 
+def logit(probability: Floats) -> Floats:
+    clipped = np.clip(np.asarray(probability, dtype=np.float64), _PROBABILITY_CLIP, 1 - _PROBABILITY_CLIP)
+    return np.asarray(np.log(clipped / (1 - clipped)))
+
+
 def log_odds(explained: Explained, position: int, rows: slice) -> tuple[Floats, Floats]:
     """Contributions and base values for the class at `position` against all others."""
     values = explained.values[rows]
@@ -29,11 +34,10 @@ def log_odds(explained: Explained, position: int, rows: slice) -> tuple[Floats, 
 def _rescale_probabilities(values: Floats, base: Floats) -> tuple[Floats, Floats]:
     """Multiply each row by the logit's mean slope between its base value and its prediction."""
     total = values.sum(axis=1)
-    start, end = np.clip([base, base + total], _PROBABILITY_CLIP, 1 - _PROBABILITY_CLIP)
-    base_margin = np.log(start / (1 - start))
+    base_margin = logit(base)
     # Where the contributions cancel out, the mean slope is the slope at the base value.
-    slope = 1 / (start * (1 - start))
-    np.divide(np.log(end / (1 - end)) - base_margin, total, out=slope, where=np.abs(total) > 1e-9)
+    slope = 1 / (sigmoid(base_margin) * sigmoid(-base_margin))
+    np.divide(logit(base + total) - base_margin, total, out=slope, where=np.abs(total) > 1e-9)
     return values * slope[:, None], base_margin
 
 

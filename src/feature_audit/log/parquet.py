@@ -1,10 +1,11 @@
-"""Writing a log a row group at a time, so that memory stays flat."""
+"""Making a log a row group at a time, so that memory stays flat."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -20,27 +21,36 @@ def class_path(path: Path, position: int, name: Hashable) -> Path:
     return path.with_name(f"{path.stem}.{position}-{slug}.parquet")
 
 
-def write_log(path: Path, explained: Explained, position: int, names: list[str], columns: pa.Table) -> None:
+def row_groups(
+    explained: Explained, position: int, names: list[str], columns: pa.Table
+) -> Iterator[pa.Table]:
     rows, features = len(columns), len(names)
     step = min(rows, max(1, _VALUES_PER_ROW_GROUP // features))
     # Dictionary keys spare the writer from hashing every name of every row; the file holds plain text.
     keys = pa.DictionaryArray.from_arrays(np.tile(np.arange(features, dtype=np.int32), step), names)
     offsets = np.arange(step + 1, dtype=np.int32) * features
 
-    def row_group(start: int) -> pa.Table:
+    for start in range(0, rows, step):
         values, base = log_odds(explained, position, slice(start, start + step))
         maps = pa.MapArray.from_arrays(offsets[: len(base) + 1], keys[: values.size], values.ravel())
-        return (
+        yield (
             columns.slice(start, step)
             .append_column("probability", pa.array(sigmoid(base + values.sum(axis=1))))
             .append_column("base_value", pa.array(base))
             .append_column("contribution_map", maps)
         )
 
-    first = row_group(0)
+
+def to_frame(groups: Iterator[pa.Table]) -> pd.DataFrame:
+    return pa.concat_tables(groups).to_pandas(maps_as_pydicts="strict")
+
+
+def write_log(path: Path, groups: Iterator[pa.Table]) -> None:
+    first = next(groups)
+    roles = first.column_names[:-3]
     options = {
-        "use_dictionary": [*columns.column_names, "contribution_map.key_value.key"],
-        "write_statistics": columns.column_names,
+        "use_dictionary": [*roles, "contribution_map.key_value.key"],
+        "write_statistics": roles,
         "store_schema": False,
     }
     # Renamed once complete, so that an audit never reads half a file.
@@ -49,8 +59,8 @@ def write_log(path: Path, explained: Explained, position: int, names: list[str],
     try:
         with pq.ParquetWriter(partial, first.schema, **options) as writer:
             writer.write_table(first)
-            for start in range(step, rows, step):
-                writer.write_table(row_group(start))
+            for group in groups:
+                writer.write_table(group)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
