@@ -9,6 +9,7 @@ import pytest
 from support import logs, reference
 from support.compare import assert_same_table
 
+CONTRIBUTIONS = "stg_feature_audit__contributions"
 NAMES = [*logs.AWKWARD_NAMES, "${spark.master}"]
 LOG = logs.simulated(1, 200, NAMES)
 # Column names are not case-sensitive on these engines. 300 is more than one Trino array constructor takes.
@@ -49,8 +50,15 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_shape(shape, remote):
     log, write, settings = SHAPES[shape]
-    remote.run("--select", "+feature_scores", relation=remote.load("log", write(log)), **settings)
-    assert_same_table(remote.table("feature_scores"), reference.scores(log))
+    remote.run("--select", f"+{CONTRIBUTIONS}", relation=remote.load("log", write(log)), **settings)
+
+    # Nothing after staging knows the shape.
+    keys = ["prediction_id", "feature"]
+    found = remote.query(f"""
+        select prediction_id, term as feature, help from {remote.name_of(CONTRIBUTIONS)}
+        where status = 'labelled' and term not like 'feature_audit %' and term != '(last array value)'
+    """)
+    assert_same_table(found.sort_values(keys), reference.helps_of(log)[[*keys, "help"]].sort_values(keys))
 
 
 def test_json_with_times_as_text_and_then_bad_rows(remote):
