@@ -3,7 +3,7 @@ BIN := .venv/bin
 export FEATURE_AUDIT_DB ?= feature_audit.duckdb
 
 .PRECIOUS: .venv/.%
-.PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-trino benchmark-spark benchmark-detection demo clean
+.PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-trino benchmark-spark benchmark-detection benchmark-selection demo clean
 
 # Pass settings as VARS="{feature_audit_path: log.parquet}".
 build: .venv/.core
@@ -34,6 +34,10 @@ benchmark-trino benchmark-spark: benchmark-%: .venv/.test .venv/.%
 
 benchmark-detection: .venv/.benchmark
 	$(BIN)/python -m benchmarks.detection
+
+# Pass options as ARGS="--files data/".
+benchmark-selection: .venv/.selection
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.selection $(ARGS)
 
 demo: .venv/.benchmark
 	$(BIN)/python -m scripts.make_demo

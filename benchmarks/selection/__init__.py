@@ -1,0 +1,1 @@
+"""Retrains without the features that each method drops, and measures what that did."""

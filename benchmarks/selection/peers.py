@@ -1,0 +1,51 @@
+"""The features that shap-select and probatus drop, each as its own documentation runs it."""
+
+import warnings
+from pathlib import Path
+
+import pandas as pd
+from joblib import Memory
+from lightgbm import LGBMClassifier
+from probatus.feature_elimination import ShapRFECV
+from shap_select import shap_select
+
+from benchmarks.selection.scenarios import Rows, Scenario
+
+# Their answers take minutes, and depend on nothing of ours.
+cache = Memory(Path(__file__).resolve().parents[2] / "build" / "selection_peers", verbose=0).cache
+
+
+def run_shap_select(model: LGBMClassifier, audit: Rows) -> list[str]:
+    with warnings.catch_warnings(action="ignore"):
+        answer = shap_select(model, audit.features, audit.labels, task="binary")
+    return list(answer.loc[answer["selected"] != 1, "feature name"])
+
+
+@cache
+def _shap_select(untrained: LGBMClassifier, training: Rows, audit: Rows) -> list[str] | None:
+    try:
+        return run_shap_select(untrained.fit(*training), audit)
+    except RuntimeError:
+        return None
+
+
+@cache
+def _probatus(untrained: LGBMClassifier, training: Rows, audit: Rows) -> list[str]:
+    # It cross-validates its own refits, so it gets every row that the others learn from.
+    features, labels = (pd.concat(parts, ignore_index=True) for parts in zip(training, audit, strict=True))
+    search = ShapRFECV(untrained, step=0.2, cv=3, scoring="neg_log_loss", n_jobs=1, random_state=0)
+    with warnings.catch_warnings(action="ignore"):
+        # The same SHAP values as everyone else gets. Its default ones fail its own check that they add up.
+        search.fit(features, labels, feature_perturbation="tree_path_dependent")
+    kept = search.get_reduced_features_set("best")
+    return [name for name in features if name not in kept]
+
+
+def ask_shap_select(scenario: Scenario) -> list[str] | None:
+    """None where its regression does not converge."""
+    answer: list[str] | None = _shap_select(scenario.untrained(), scenario.training, scenario.audit)
+    return answer
+
+
+def ask_probatus(scenario: Scenario) -> list[str]:
+    return list(_probatus(scenario.untrained(), scenario.training, scenario.audit))
