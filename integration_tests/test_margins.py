@@ -1,0 +1,130 @@
+"""The margin, the contributions and the threshold are on one scale, or what needs them is NULL."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit, logit
+from sklearn.isotonic import IsotonicRegression
+from support import logs, reference
+from support.compare import assert_same_table
+from support.selection import selection
+from support.warehouse import Warehouse
+
+FROM_THE_MARGIN = ["loss_reduction", "fp_caused", "fn_caused", "fp_prevented", "fn_prevented"]
+DAY = pd.Timestamp("2026-03-01")
+
+SOUND = logs.simulated(1, 2000, features=list("abcdef"), predicted_at=DAY)
+RARE = logs.simulated(2, 2000, base=-6, predicted_at=DAY)
+
+
+def platt(log, slope):
+    return log.assign(probability=expit(slope * logit(log.probability) - 0.3))
+
+
+def scaled(log, slope):
+    return log.assign(**log.filter(regex="^shap_") * slope)
+
+
+def cut(log, threshold):
+    return log.assign(prediction=(log.probability >= threshold).astype(int))
+
+
+def next_day(log):
+    return log.assign(predicted_at=DAY + pd.Timedelta("1D"))
+
+
+# Each log, then the rows and the threshold from which the reference gets the right values.
+CASES = {
+    "platt": (platt(SOUND, 0.5), scaled(platt(SOUND, 0.5), 0.5), 0.5),
+    "platt, no base": (platt(SOUND, 2).drop(columns="base_value"), scaled(platt(SOUND, 2), 2), 0.5),
+    "platt, refitted": (
+        pd.concat([platt(SOUND, 0.5), next_day(platt(SOUND, 0.8))]),
+        pd.concat([scaled(platt(SOUND, 0.5), 0.5), scaled(platt(SOUND, 0.8), 0.8)]),
+        0.5,
+    ),
+    "platt, cut": (cut(platt(SOUND, 0.5), 0.3), scaled(platt(SOUND, 0.5), 0.5), 0.3),
+    "cut": (cut(SOUND, 0.1), SOUND, 0.1),
+    "cut, base only": (cut(SOUND, 0.25).drop(columns="probability"), SOUND, 0.25),
+    "rounded": (RARE.assign(probability=RARE.probability.round(2)), RARE, 0.5),
+    "top 3": (logs.top_k(SOUND, 3), logs.top_k(SOUND, 3), 0.5),
+}
+WITHOUT_A_MARGIN = {
+    "top 3, base only": logs.top_k(cut(SOUND, 0.5), 3).drop(columns="probability"),
+    "top 2, base only, rare": logs.top_k(cut(RARE, 0.5), 2).drop(columns="probability"),
+}
+
+
+def isotonic():
+    """An overconfident model, whose calibration halves its log-odds on the whole."""
+    steps = IsotonicRegression().fit_transform(SOUND.probability, SOUND.label)
+    return scaled(SOUND, 2).assign(probability=steps, base_value=2 * SOUND.base_value)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("margins")
+    every = {name: case[0] for name, case in CASES.items()} | WITHOUT_A_MARGIN | {"isotonic": isotonic()}
+    for name, log in every.items():
+        logs.write_maps(log.assign(model_version=name), folder / "log" / f"{name}.parquet")
+    return Warehouse(folder / "warehouse").run(path=folder / "log").marts()
+
+
+def rows_of(marts, name, mart="feature_scores"):
+    return marts[mart][marts[mart].model_version == name]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_loss_and_errors_are_those_of_the_model_that_decided(built, name):
+    _, right, threshold = CASES[name]
+    expected = reference.scores(right, threshold=threshold)[[*FROM_THE_MARGIN, "benefit", "verdict"]]
+    assert_same_table(rows_of(built, name), expected, 1e-6)
+
+
+def test_calibration_leaves_the_logged_values_alone_and_reaches_the_selection(built):
+    logged, right, _ = CASES["platt"]
+    assert_same_table(rows_of(built, "platt"), reference.scores(logged)[["score", "hits", "importance"]])
+    assert_same_table(rows_of(built, "platt", "feature_selection"), selection(right), 1e-6)
+
+
+def test_a_calibration_in_steps_is_followed_roughly(built):
+    found = rows_of(built, "isotonic").loss_reduction.iloc[0]
+    assert found == pytest.approx(reference.scores(SOUND).loss_reduction[0], rel=0.25)
+
+
+@pytest.mark.parametrize("name", WITHOUT_A_MARGIN)
+def test_a_partial_sum_is_no_margin(built, name):
+    scores = rows_of(built, name)
+    assert scores[FROM_THE_MARGIN].isna().all(axis=None)
+    assert scores.set_index("feature").verdict["a"] != "harmful"
+    assert set(scores.benefit_measure) == {"balanced_score"}
+
+
+def test_a_threshold_that_a_later_day_shows_corrects_the_earlier_one(warehouse, tmp_path):
+    # No probability of the first day lies between 0.2 and 0.6, so that 0.5 fits it too.
+    first = cut(SOUND[~SOUND.probability.between(0.2, 0.6)], 0.3)
+    second = next_day(cut(SOUND, 0.3))
+    logs.write_maps(first, tmp_path / "log" / "1.parquet")
+    warehouse.score(path=tmp_path / "log")
+    logs.write_maps(second, tmp_path / "log" / "2.parquet")
+    expected = reference.scores(pd.concat([first, second]), threshold=0.3)
+    for _ in range(2):
+        assert_same_table(warehouse.score(path=tmp_path / "log").table("feature_scores"), expected)
+
+
+def test_corrections_outlive_their_logs(warehouse, tmp_path):
+    logged, right, _ = CASES["platt, refitted"]
+    for day, rows in logged.groupby("predicted_at"):
+        logs.write_maps(rows, tmp_path / "log" / f"{day:%d}.parquet")
+    warehouse.score(path=tmp_path / "log", freeze_after_days=1)
+    (tmp_path / "log" / "01.parquet").unlink()
+    warehouse.score("--full-refresh", path=tmp_path / "log", freeze_after_days=1)
+    assert_same_table(warehouse.table("feature_scores"), reference.scores(right)[FROM_THE_MARGIN], 1e-6)
+
+
+def test_the_default_cutoff_fits_probability_units(warehouse, tmp_path):
+    log = logs.in_probability_units(SOUND)
+    warehouse.run(path=logs.write_maps(log, tmp_path / "log.parquet"), units="probability")
+    scores = warehouse.table("feature_scores")
+    assert_same_table(scores, reference.scores(log, units="probability", cutoff=0.02))
+    assert scores.hits.to_numpy() == pytest.approx(reference.scores(SOUND).hits.to_numpy(), rel=0.15)
+    assert len(warehouse.table("unstable_features")) == len(reference.unstable(SOUND))
