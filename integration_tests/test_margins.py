@@ -1,6 +1,5 @@
 """The margin, the contributions and the threshold are on one scale, or what needs them is NULL."""
 
-import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit, logit
@@ -19,6 +18,11 @@ RARE = logs.simulated(2, 2000, base=-6, predicted_at=DAY)
 
 def platt(log, slope):
     return log.assign(probability=expit(slope * logit(log.probability) - 0.3))
+
+
+def isotonic(log):
+    steps = IsotonicRegression().fit_transform(log.probability, log.label)
+    return log.assign(probability=steps, prediction=(log.probability >= 0.5).astype(int))
 
 
 def scaled(log, slope):
@@ -43,27 +47,23 @@ CASES = {
         0.5,
     ),
     "platt, cut": (cut(platt(SOUND, 0.5), 0.3), scaled(platt(SOUND, 0.5), 0.5), 0.3),
+    "isotonic": (isotonic(SOUND), SOUND, 0.5),
     "cut": (cut(SOUND, 0.1), SOUND, 0.1),
     "cut, base only": (cut(SOUND, 0.25).drop(columns="probability"), SOUND, 0.25),
     "rounded": (RARE.assign(probability=RARE.probability.round(2)), RARE, 0.5),
     "top 3": (logs.top_k(SOUND, 3), logs.top_k(SOUND, 3), 0.5),
 }
 WITHOUT_A_MARGIN = {
+    "isotonic, no base": isotonic(SOUND).drop(columns="base_value"),
     "top 3, base only": logs.top_k(cut(SOUND, 0.5), 3).drop(columns="probability"),
     "top 2, base only, rare": logs.top_k(cut(RARE, 0.5), 2).drop(columns="probability"),
 }
 
 
-def isotonic():
-    """An overconfident model, whose calibration halves its log-odds on the whole."""
-    steps = IsotonicRegression().fit_transform(SOUND.probability, SOUND.label)
-    return scaled(SOUND, 2).assign(probability=steps, base_value=2 * SOUND.base_value)
-
-
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("margins")
-    every = {name: case[0] for name, case in CASES.items()} | WITHOUT_A_MARGIN | {"isotonic": isotonic()}
+    every = {name: case[0] for name, case in CASES.items()} | WITHOUT_A_MARGIN
     for name, log in every.items():
         logs.write_maps(log.assign(model_version=name), folder / "log" / f"{name}.parquet")
     return Warehouse(folder / "warehouse").run(path=folder / "log").marts()
@@ -86,13 +86,8 @@ def test_calibration_leaves_the_logged_values_alone_and_reaches_the_selection(bu
     assert_same_table(rows_of(built, "platt", "feature_selection"), selection(right), 1e-6)
 
 
-def test_a_calibration_in_steps_is_followed_roughly(built):
-    found = rows_of(built, "isotonic").loss_reduction.iloc[0]
-    assert found == pytest.approx(reference.scores(SOUND).loss_reduction[0], rel=0.25)
-
-
 @pytest.mark.parametrize("name", WITHOUT_A_MARGIN)
-def test_a_partial_sum_is_no_margin(built, name):
+def test_without_a_usable_margin_its_columns_are_null(built, name):
     scores = rows_of(built, name)
     assert scores[FROM_THE_MARGIN].isna().all(axis=None)
     assert scores.set_index("feature").verdict["a"] != "harmful"
@@ -128,3 +123,11 @@ def test_the_default_cutoff_fits_probability_units(warehouse, tmp_path):
     assert_same_table(scores, reference.scores(log, units="probability", cutoff=0.02))
     assert scores.hits.to_numpy() == pytest.approx(reference.scores(SOUND).hits.to_numpy(), rel=0.15)
     assert len(warehouse.table("unstable_features")) == len(reference.unstable(SOUND))
+
+
+def test_probability_units_beside_a_calibrated_probability_use_the_totals(warehouse, tmp_path):
+    log = logs.in_probability_units(SOUND)
+    calibrated = log.assign(probability=expit(logit(log.probability) / 4))
+    warehouse.score(path=logs.write_maps(calibrated, tmp_path / "log.parquet"), units="probability")
+    expected = reference.scores(log, units="probability", cutoff=0.02)
+    assert_same_table(warehouse.table("feature_scores"), expected)

@@ -1,9 +1,8 @@
-"""feature_selection and the verdict, on logs whose useful features are known. Each log is a model of its own."""
+"""feature_selection and the verdict, on logs whose useful features are known. Each is one model."""
 
 import numpy as np
-import pandas as pd
 import pytest
-from scipy.special import expit, logit
+from scipy.special import expit
 from support import logs
 from support.compare import assert_same_table
 from support.selection import selection
@@ -125,7 +124,9 @@ def test_the_model_and_no_feature_is_blamed_for_its_calibration(built, name):
 
 @pytest.mark.parametrize("name", ["stuck", "shuffled"])
 def test_a_broken_feature_is_harmful_whatever_the_calibration(built, name):
-    assert [feature for feature, verdict in column_of(built, name, "verdict").items() if verdict == "harmful"] == ["a"]
+    assert [
+        feature for feature, verdict in column_of(built, name, "verdict").items() if verdict == "harmful"
+    ] == ["a"]
 
 
 def test_the_order_follows_the_users_weights(warehouse, tmp_path):
@@ -135,7 +136,9 @@ def test_the_order_follows_the_users_weights(warehouse, tmp_path):
     log = served(log, on_negatives=noise * (1 - log.label), on_positives=noise * log.label)
     path = logs.write_maps(log, tmp_path / "log.parquet")
     for weights, worst in [({"FP": 5}, "on_negatives"), ({"FN": 5}, "on_positives")]:
-        found = warehouse.run("--select", "+feature_selection", path=path, weights=weights).table("feature_selection")
+        found = warehouse.run("--select", "+feature_selection", path=path, weights=weights).table(
+            "feature_selection"
+        )
         assert_same_table(found, selection(log, weights), 1e-6)
         assert found.query("selection_rank == 1").feature.item() == worst
 

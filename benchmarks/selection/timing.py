@@ -14,13 +14,15 @@ from benchmarks.selection.peers import cache, run_shap_select
 from benchmarks.selection.scenarios import Rows
 
 ROWS, FEATURES, TRAINING_ROWS = 100_000, 100, 20_000
-LIMIT_SECONDS = 900
+LIMIT_SECONDS = 600
 
 
 def _model_and_rows() -> tuple[LGBMClassifier, Rows]:
-    features, labels = make_classification(ROWS + TRAINING_ROWS, FEATURES, n_informative=30, random_state=0)
+    features, labels = make_classification(
+        ROWS + TRAINING_ROWS, FEATURES, n_informative=30, n_redundant=0, flip_y=0.3, random_state=0
+    )
     rows = Rows(pd.DataFrame(features).add_prefix("x"), pd.Series(labels))
-    model = LGBMClassifier(num_leaves=15, n_jobs=1, verbose=-1).fit(*rows.take(slice(ROWS, None)))
+    model = LGBMClassifier(n_jobs=1, verbose=-1).fit(*rows.take(slice(ROWS, None)))
     return model, rows.take(slice(ROWS))
 
 

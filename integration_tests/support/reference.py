@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 from scipy.special import expit, logit
 from scipy.stats import norm
 
@@ -30,13 +31,13 @@ def group_scores(log, **settings):
 
     worst_first = table.assign(order=table.score.round(10)).sort_values(["order", "feature"])
     table["score_rank"] = pd.Series(np.arange(len(table)) + 1, index=worst_first.index)
-    evidence = "loss_reduction" if table.loss_reduction.notna().all() else "balanced_score"
-    is_clear = table[evidence].abs() > norm.isf(0.025 / len(table)) * table[f"{evidence}_stderr"]
+    is_clear = table.benefit.abs() > norm.isf(0.025 / len(table)) * table.benefit_stderr
+    is_clear &= min((labelled.label == 0).sum(), (labelled.label == 1).sum()) >= 10
     table["verdict"] = np.select(
         [
             table.importance < 0.01 * table.importance.mean(),
             ~is_clear | (table.non_zero < 30),
-            table[evidence] < 0,
+            table.benefit < 0,
         ],
         ["idle", "inconclusive", "harmful"],
         "helpful",
@@ -102,9 +103,33 @@ def feature_row(log, feature, cutoff=0.1, weights=None, threshold=0.5, units="lo
         "fn_prevented": "tp",
     }.items():
         row[column] = weight[flips & outcomes[outcome]].sum() if has_margin else np.nan
+    costs = {"FP": 1, "FN": 1} | (weights or {})
+    row["net_errors_prevented"] = sum(
+        costs[error.upper()] * (row[f"{error}_prevented"] - row[f"{error}_caused"]) for error in ("fp", "fn")
+    )
     if not has_margin:
         row["loss_reduction"] = row["loss_reduction_stderr"] = np.nan
+        row["benefit"], row["benefit_stderr"] = row["balanced_score"], row["balanced_score_stderr"]
+    elif positive.all() or not positive.any():
+        row["benefit"], row["benefit_stderr"] = row["loss_reduction"], row["loss_reduction_stderr"]
+    else:
+        row["benefit"], row["benefit_stderr"] = class_mix(gain, weight, positive, benefit_share(log, phi))
     return row
+
+
+def benefit_share(log, phi):
+    """The share of positives at which the mean probability equals it, found by search."""
+    weight = log["weight"].to_numpy() if "weight" in log else np.ones(len(log))
+    positive = log.label.to_numpy() == 1
+    if abs(np.average(phi, weights=weight)) > np.sqrt(np.cov(phi, aweights=weight, ddof=0)):
+        return np.average(positive, weights=weight)
+    probability = log.probability.to_numpy()
+    return brentq(lambda share: class_mix(probability, weight, positive, share)[0] - share, 0, 1, xtol=1e-14)
+
+
+def class_mix(values, weight, positive, share):
+    (mean_1, error_1), (mean_0, error_0) = (mean_and_stderr(values, weight, c) for c in (positive, ~positive))
+    return share * mean_1 + (1 - share) * mean_0, np.hypot(share * error_1, (1 - share) * error_0)
 
 
 def unstable(log):

@@ -32,6 +32,10 @@ SETTINGS = {"freeze_after_days": 30, "max_bad_row_share": 0.01, "weights": {"FP"
 # Columns whose definition has changed since, as the changelog says. None stands for the whole table.
 REDEFINED = {
     "feature_alerts": None,
+    "feature_scores": ["verdict"],
+    "feature_score_history": ["verdict"],
+    "feature_segment_scores": ["verdict"],
+    "feature_comparisons": ["verdict", "compared_verdict"],
 }
 
 

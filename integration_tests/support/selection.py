@@ -1,7 +1,6 @@
 """feature_selection by its documented definition: a real least-squares fit on the rows of one log."""
 
 import numpy as np
-import pandas as pd
 from scipy.special import expit, logit
 
 from support import reference
@@ -14,8 +13,11 @@ def selection(log, weights=None, has_margin=True):
     table = reference.group_scores(log, weights=weights, has_margin=has_margin).set_index("feature")
     log = log[log.label.notna()]
     outcome_weights = {"TP": 1, "FP": 1, "TN": 1, "FN": 1} | (weights or {})
-    costs = {1: outcome_weights["TP"] + outcome_weights["FN"], 0: outcome_weights["TN"] + outcome_weights["FP"]}
-    phi, label = contributions(log).fillna(0), log.label.to_numpy()
+    costs = {
+        1: outcome_weights["TP"] + outcome_weights["FN"],
+        0: outcome_weights["TN"] + outcome_weights["FP"],
+    }
+    phi, label = contributions(log)[table.index].fillna(0), log.label.to_numpy()
     row_weight = log["weight"].to_numpy() if "weight" in log else np.ones(len(log))
     weight = row_weight * log.label.map(costs).to_numpy()
     margin = logit(reference.clip(log.probability.to_numpy())) if has_margin else phi.sum(axis=1).to_numpy()
@@ -28,11 +30,17 @@ def selection(log, weights=None, has_margin=True):
         table.loc[feature, "separation"] = weight @ (centred_label * own)
         share = reference.benefit_share(log, own) if has_margin else 0.5
         share = costs[1] * share / (costs[1] * share + costs[0] * (1 - share))
-        gain = reference.log_loss(label == 1, expit(margin - own)) - loss if has_margin else own * (2 * label - 1)
+        gain = (
+            reference.log_loss(label == 1, expit(margin - own)) - loss
+            if has_margin
+            else own * (2 * label - 1)
+        )
         table.loc[feature, ["weighted_benefit", "weighted_benefit_stderr"]] = reference.class_mix(
             gain, row_weight, label == 1, share
         )
-        table.loc[feature, "loss"] = reference.class_mix(loss, row_weight, label == 1, share)[0] if has_margin else np.inf
+        table.loc[feature, "loss"] = (
+            reference.class_mix(loss, row_weight, label == 1, share)[0] if has_margin else np.inf
+        )
 
     table["signal_stderr"] = np.sqrt(
         np.sum((weight * centred_label) ** 2) / (weight @ centred_label**2) / weight.sum()
@@ -40,12 +48,17 @@ def selection(log, weights=None, has_margin=True):
     table["separation_share"] = table.separation / table.separation.clip(lower=0).sum()
     table = table.reset_index().assign(order=lambda t: t.weighted_benefit.round(10))
     table = table.sort_values(["order", "feature"])
-    table["reason"] = [reason(row) if log.label.value_counts().min() >= 30 else "too_few_labels" for row in table.itertuples()]
-    no_signal = table.reason == "no_signal"
-    is_too_much = (table.separation_share.clip(lower=0) * no_signal).cumsum() > 0.25
+    table["reason"] = [
+        reason(row) if log.label.value_counts().min() >= 30 else "too_few_labels"
+        for row in table.itertuples()
+    ]
+    no_signal = table.reason.isin(["harmful", "no_signal"]) & (table.separation_share > 0)
+    is_too_much = (table.separation_share * no_signal).cumsum() > 0.25
     table.loc[no_signal & is_too_much, "reason"] = "needed_together"
     table["recommendation"] = table.reason.map(RECOMMENDATIONS).fillna("keep")
-    stage = table.recommendation.map({"drop": 1, "undecided": 2, "keep": 3}).mask(table.reason == "harmful", 0)
+    stage = table.recommendation.map({"drop": 1, "undecided": 2, "keep": 3}).mask(
+        table.reason == "harmful", 0
+    )
     table["selection_rank"] = stage.rank(method="first")
     columns = ["recommendation", "reason", "selection_rank", "verdict", "signal", "signal_stderr"]
     columns += ["separation_share", "weighted_benefit", "weighted_benefit_stderr", "net_errors_prevented"]
@@ -58,7 +71,9 @@ def signal(label, own, rest, weight):
     design, root = np.column_stack([own, rest, np.ones(len(own))]), np.sqrt(weight)
     coefficients = np.linalg.lstsq(design * root[:, None], label * root)[0]
     residual = label - design @ coefficients
-    return coefficients[0] * np.sqrt(np.cov(own, aweights=weight, ddof=0) / np.average(residual**2, weights=weight))
+    return coefficients[0] * np.sqrt(
+        np.cov(own, aweights=weight, ddof=0) / np.average(residual**2, weights=weight)
+    )
 
 
 def reason(row):

@@ -21,6 +21,7 @@ PROJECT = Path(__file__).resolve().parents[2]
 
 MODEL_KEYS = ["model_name", "model_version", "dataset"]
 MART_KEYS = {
+    "feature_selection": ["feature"],
     "feature_scores": ["feature"],
     "unstable_features": ["feature"],
     "feature_score_history": ["period_start", "feature"],

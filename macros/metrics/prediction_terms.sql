@@ -7,7 +7,7 @@
     {{ return({
         'feature_audit total': 'case when is_scored then direction * total else 0 end',
         'feature_audit margin': 'direction * margin',
-        'feature_audit probability': 'direction * probability',
-        'feature_audit total_less_probability': 'direction * (total - probability)',
+        'feature_audit probability': 'direction * margin_probability',
+        'feature_audit total_less_probability': 'direction * (total - margin_probability)',
     }) }}
 {% endmacro %}

@@ -20,3 +20,9 @@
         'segment', 'slice_start', 'period_start', 'status', 'true_class', 'predicted_class', 'margin_source', 'base_value_column',
     ]) }}
 {% endmacro %}
+
+
+{# The same once it is stored, where the batch stands for the slice. #}
+{% macro prediction_cell_columns() %}
+    {{ return(['batch_id', 'cell_id'] + cell_columns() | reject('==', 'slice_start') | list) }}
+{% endmacro %}

@@ -46,6 +46,10 @@
     {% else %}
         {% set value = var(key, none) %}
     {% endif %}
+    {# Near the threshold, a contribution in probability units is about a fifth of the same one in log-odds. #}
+    {% if value is none and name in ['min_contribution', 'unstable_high', 'unstable_low'] and feature_audit.setting('units') == 'probability' %}
+        {{ return(feature_audit.setting_defaults()[name] / 5) }}
+    {% endif %}
     {{ return(feature_audit.setting_defaults()[name] if value is none else value) }}
 {% endmacro %}
 

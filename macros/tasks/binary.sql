@@ -30,6 +30,25 @@
 {%- endmacro %}
 
 
+{% macro margin_to_probability(margin) -%}
+    {%- if setting('units') == 'probability' -%}
+        {{ margin }}
+    {%- else -%}
+        1 / (1 + exp(-{{ clip(margin, '-5e2', '5e2') }}))
+    {%- endif -%}
+{%- endmacro %}
+
+
+{#
+    Taking away more help than this changes the decision. NULL where the logged one did not follow the margin.
+    A margin on the threshold is positive. The nudge keeps it so, and keeps the distance from being 0.
+#}
+{% macro decisive_help(margin, threshold_margin, predicted_class, toward_truth) -%}
+    {%- set above_threshold = '(' ~ margin ~ ' - ' ~ threshold_margin ~ ' + 1e-12)' -%}
+    case when ({{ above_threshold }} > 0) = ({{ predicted_class }} = 'positive') then {{ toward_truth }} * {{ above_threshold }} end
+{%- endmacro %}
+
+
 {# The margin as seen from the true class: higher is better. `toward_truth` is 1 for positives and -1 for negatives. #}
 {% macro true_class_margin(margin, toward_truth) -%}
     {%- if setting('units') == 'probability' -%}

@@ -15,6 +15,7 @@ exposures:
       - ref('feature_audit', 'feature_score_history')
       - ref('feature_audit', 'feature_scores')
       - ref('feature_audit', 'feature_segment_scores')
+      - ref('feature_audit', 'feature_selection')
       - ref('feature_audit', 'harmful_predictions')
       - ref('feature_audit', 'input_audit')
       - ref('feature_audit', 'model_performance')

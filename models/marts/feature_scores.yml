@@ -55,6 +55,8 @@ models:
         description: '{{ doc("feature_audit_fp_prevented") }}'
       - name: fn_prevented
         description: '{{ doc("feature_audit_fn_prevented") }}'
+      - name: net_errors_prevented
+        description: '{{ doc("feature_audit_net_errors_prevented") }}'
       - name: tp_score
         description: '{{ doc("feature_audit_tp_score") }}'
       - name: fp_score

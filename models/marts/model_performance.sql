@@ -23,7 +23,12 @@ select
     periods.tp / nullif(periods.tp + periods.fn, 0) as recall,
     (periods.tp + periods.tn) / nullif(periods.predictions, 0) as accuracy,
     periods.predictions / (periods.predictions + periods.pending_predictions) as label_coverage,
+    calibration.mean_probability,
+    calibration.positive_share,
+    calibration.calibration,
     ndcg.attribution_ndcg
 from periods
 left join {{ ref('int_feature_audit__attribution_ndcg') }} as ndcg
     on {{ same_keys('periods', 'ndcg', model_keys() + ['period_start']) }}
+left join {{ ref('int_feature_audit__calibration') }} as calibration
+    on {{ same_keys('periods', 'calibration', model_keys() + ['period_start']) }} and calibration.scope = 'period'

@@ -30,6 +30,14 @@ models:
         description: '(tp + tn) ÷ predictions.'
       - name: label_coverage
         description: The share of predictions that have a label.
+      - name: mean_probability
+        description: The mean probability over the labelled predictions that have one. Weighted.
+      - name: positive_share
+        description: The share of actual positives among those predictions. Weighted.
+      - name: calibration
+        description: >
+          `too_high` or `too_low` where mean_probability is off positive_share by over 3 standard errors and a tenth of
+          the rarer class's share. Else `fits`. NULL under 30 predictions.
       - name: attribution_ndcg
         description: >
           How well the period's ranking by mean absolute contribution agrees with that of the periods before it, as

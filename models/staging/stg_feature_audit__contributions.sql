@@ -14,9 +14,7 @@ with predictions as (
         {{ toward_truth('true_class') }} as toward_truth,
         -- A prediction that is not scored is only counted.
         status in ('labelled', 'pending') as is_scored,
-        coalesce(toward_positive, 1) as direction,
-        -- A margin on the threshold is positive. The nudge keeps it so, and keeps the distance from being 0.
-        margin - threshold_margin + 1e-12 as above_threshold
+        coalesce(toward_positive, 1) as direction
     from {{ ref('stg_feature_audit__predictions') }}
 
 ),
@@ -32,10 +30,7 @@ measured as (
         direction * toward_truth as toward_help,
         {{ true_class_margin('margin', 'toward_truth') }} as true_margin,
         {{ log_loss('(' ~ true_class_margin('margin', 'toward_truth') ~ ')') }} as loss,
-        -- Taking away more help than this changes the decision. NULL where the logged one did not follow the margin.
-        case
-            when (above_threshold > 0) = (predicted_class = 'positive') then toward_truth * above_threshold
-        end as decisive_help,
+        {{ decisive_help('margin', 'threshold_margin', 'predicted_class', 'toward_truth') }} as decisive_help,
         {{ list_concat('feature_names', list_of(text_literals(terms), dbt.type_string())) }} as terms,
         {{ list_concat('feature_contributions', list_of(terms.values() | list, 'double')) }} as amounts
     from predictions
@@ -46,7 +41,7 @@ unnested as (
 
     {{ select_unnested('measured', cell + [
         'prediction_id', 'logged_time', 'rejection', 'cell_id', 'cell', 'tie_breaker', 'weight',
-        'direction', 'toward_help', 'margin', 'true_margin', 'loss', 'decisive_help',
+        'direction', 'toward_help', 'total', 'margin', 'true_margin', 'loss', 'decisive_help',
     ], 'terms', 'amounts') }}
 
 ),
@@ -78,6 +73,7 @@ select
     logged_time,
     rejection,
     weight,
+    total,
     margin,
     term,
     amount * direction as contribution,

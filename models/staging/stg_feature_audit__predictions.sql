@@ -53,6 +53,24 @@ classified as (
         end as total
     from signed
 
+),
+
+-- Where the probability is only the total's, rounded, the total is the more exact margin.
+margins as (
+
+    select
+        *,
+        {{ margin_to_probability('total') }} as total_probability,
+        probability is null or coalesce(
+            base_value is not null and abs({{ margin_to_probability('total') }} - probability) <= case
+                when abs(probability - round(probability, 2)) <= 6e-8 * probability then 5.001e-3
+                when abs(probability - round(probability, 3)) <= 6e-8 * probability then 5.001e-4
+                when abs(probability - round(probability, 4)) <= 6e-8 * probability then 5.001e-5
+            end,
+            false
+        ) as is_total_the_margin
+    from classified
+
 )
 
 select
@@ -76,7 +94,8 @@ select
     base_value,
     base_value_column,
     total,
-    coalesce({{ probability_to_margin('probability') }}, total) as margin,
+    case when is_total_the_margin then total else {{ probability_to_margin('probability') }} end as margin,
+    case when is_total_the_margin then total_probability else probability end as margin_probability,
     case
         when probability is not null then 'probability'
         when base_value is not null then 'base_value'
@@ -86,4 +105,4 @@ select
     toward_positive,
     grouped_names as feature_names,
     grouped_contributions as feature_contributions
-from classified
+from margins

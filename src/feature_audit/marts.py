@@ -13,6 +13,7 @@ Row = dict[str, Any]
 
 # Each mart, and the order of its rows within a model, version and dataset.
 MARTS = {
+    "feature_selection": ["selection_rank"],
     "feature_scores": ["score_rank", "feature"],
     "unstable_features": ["std_rank"],
     "feature_incidents": ["opened_at", "feature"],

@@ -1,4 +1,5 @@
 {%- set further_keys = {
+    'feature_selection': ['feature'],
     'feature_scores': ['feature'],
     'unstable_features': ['feature'],
     'feature_score_history': ['period_start', 'feature'],

@@ -1,4 +1,5 @@
 {%- set ranks = {
+    'feature_selection': ('selection_rank', []),
     'feature_scores': ('score_rank', []),
     'feature_score_history': ('score_rank', ['period_start']),
     'feature_segment_scores': ('score_rank', ['segment']),

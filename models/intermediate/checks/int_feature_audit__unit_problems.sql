@@ -50,9 +50,11 @@ contradictions as (
                     and coalesce(mean_of_positives, 1) >= {{ threshold }}
             end
         {%- else -%}
-            -- The totals are larger than any probability, or move much faster than the logged one.
+            -- The totals are larger than any probability, or move much faster than the logged one. A calibration can
+            -- explain that for totals that fit between 0 and 1, unless they move as fast as log-odds.
             mean_total_sq > 1.2 or (
-                margin_source = 'probability' and probability_spread > 1e-9 and joint_spread > 2.5 * probability_spread
+                margin_source = 'probability' and probability_spread > 1e-9
+                and joint_spread > case when max_total - min_total <= 1.05 then 3.9 else 2.5 end * probability_spread
                 and joint_spread * joint_spread > 0.1 * total_spread * probability_spread
             )
         {%- endif %}

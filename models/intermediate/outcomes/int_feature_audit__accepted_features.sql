@@ -1,9 +1,22 @@
 {{ config(materialized='ephemeral') }}
 
 select
-    statistics.*,
+    {% for column in prediction_cell_columns() + [
+        'feature', 'value_count', 'non_zero_count', 'not_finite_count', 'min_help', 'max_help', 'most_harmed',
+        'w', 'w_help', 'w_size', 'w_help_spread', 'w2', 'w2_help', 'w2_size', 'w2_help_spread',
+        'hit_count', 'hit_w', 'hit_w_help', 'hit_w_help_spread', 'hit_w2', 'hit_w2_help', 'hit_w2_help_spread',
+        'hit_min_help', 'hit_max_help',
+    ] -%}
+        statistics.{{ column }},
+    {% endfor -%}
+    {% for sum in ['w_help_margin', 'w_loss_reduction', 'w2_loss_reduction', 'w2_loss_reduction_sq', 'w_decisive'] -%}
+        coalesce(corrections.{{ sum }}, statistics.{{ sum }}) as {{ sum }},
+    {% endfor -%}
+    predictions.contribution_scale,
     predictions.has_margin
 from {{ ref('int_feature_audit__statistics') }} as statistics
 inner join {{ ref('int_feature_audit__accepted_predictions') }} as predictions
     on {{ same_keys('statistics', 'predictions', ['batch_id', 'cell_id']) }}
+left join {{ ref('int_feature_audit__corrections') }} as corrections
+    on {{ same_keys('statistics', 'corrections', ['batch_id', 'cell_id']) }} and statistics.feature = corrections.term
 where statistics.term_kind = 'feature'

@@ -44,6 +44,7 @@ select
     predictions,
     non_zero_count,
     mean,
+    sqrt(w2_spread / w2) as deviation,
     {{ stderr_from_spread('mean', 'predictions', 'w2', 'w2_contribution', 'w2_spread') }} as mean_stderr,
     size,
     {{ mean_stderr('size', 'predictions', 'w2', 'w2_size', '(w2_spread + w2_contribution * w2_contribution / w2)') }}

@@ -3,6 +3,7 @@
     'importance', 'mean_importance', 'harm_share', 'balanced_score', 'balanced_score_stderr',
     'loss_reduction', 'loss_reduction_stderr', 'benefit', 'benefit_stderr', 'benefit_measure', 'non_zero_count',
     'positive_loss_reduction', 'positive_loss_reduction_stderr', 'negative_loss_reduction', 'negative_loss_reduction_stderr',
+    'benefit_positive_share', 'positive_benefit', 'positive_benefit_stderr', 'negative_benefit', 'negative_benefit_stderr',
 ] -%}
 
 with hit_scores as (
@@ -38,7 +39,9 @@ scored as (
 
     select
         *,
-        cast(({{ feature_score() }}) as double) as score
+        cast(({{ feature_score() }}) as double) as score,
+        {{ outcome_weights().FP }} * (fp_prevented - fp_caused) + {{ outcome_weights().FN }} * (fn_prevented - fn_caused)
+            as net_errors_prevented
     from joined
 
 ),
@@ -70,6 +73,11 @@ select
     positive_loss_reduction_stderr,
     negative_loss_reduction,
     negative_loss_reduction_stderr,
+    benefit_positive_share,
+    positive_benefit,
+    positive_benefit_stderr,
+    negative_benefit,
+    negative_benefit_stderr,
     non_zero_count,
     lowest_help,
     mean_importance

@@ -17,6 +17,16 @@ models:
         description: Mean loss reduction over actual negatives.
       - name: negative_loss_reduction_stderr
         description: The standard error of negative_loss_reduction.
+      - name: benefit_positive_share
+        description: The share of positives at which benefit mixes the two classes.
+      - name: positive_benefit
+        description: The benefit over actual positives.
+      - name: positive_benefit_stderr
+        description: The standard error of positive_benefit.
+      - name: negative_benefit
+        description: The benefit over actual negatives.
+      - name: negative_benefit_stderr
+        description: The standard error of negative_benefit.
       - name: non_zero_count
         description: Finite values other than 0, unweighted.
       - name: lowest_help
@@ -42,7 +52,8 @@ unit_tests:
             0 as importance, 0 as mean_importance, 0 as harm_share, 0 as benefit, 0 as benefit_stderr,
             0 as balanced_score, 0 as balanced_score_stderr, 0 as loss_reduction, 0 as loss_reduction_stderr,
             0 as positive_loss_reduction, 0 as positive_loss_reduction_stderr,
-            0 as negative_loss_reduction, 0 as negative_loss_reduction_stderr
+            0 as negative_loss_reduction, 0 as negative_loss_reduction_stderr, 0 as benefit_positive_share,
+            0 as positive_benefit, 0 as positive_benefit_stderr, 0 as negative_benefit, 0 as negative_benefit_stderr
       - input: ref('int_feature_audit__hit_scores')
         format: sql
         rows: |

@@ -9,6 +9,12 @@ with classes as (
 
 ),
 
+calibration as (
+
+    select * from {{ ref('int_feature_audit__calibration') }}
+
+),
+
 -- Means without a cutoff, over all labelled predictions.
 means as (
 
@@ -30,10 +36,15 @@ means as (
         sum(margin_w * loss_reduction) / nullif(sum(margin_w), 0) as loss_reduction,
         sum(w2_loss_reduction) as w2_loss_reduction,
         sum(w2_loss_reduction_sq) as w2_loss_reduction_sq,
-        max(case when population = 'positive' then loss_reduction end) as positive_loss_reduction,
-        max(case when population = 'positive' then loss_reduction_stderr end) as positive_loss_reduction_stderr,
-        max(case when population = 'negative' then loss_reduction end) as negative_loss_reduction,
-        max(case when population = 'negative' then loss_reduction_stderr end) as negative_loss_reduction_stderr
+        -- Whether the contribution is nearly one constant: its mean exceeds its deviation.
+        2 * power(sum(predictions * mean), 2) > sum(predictions) * sum(predictions * (deviation * deviation + mean * mean))
+            as is_offset,
+        {% for class in ['positive', 'negative'] -%}
+            {% for measure in ['loss_reduction', 'loss_reduction_stderr', 'mean', 'mean_stderr'] -%}
+                max(case when population = '{{ class }}' then {{ measure }} end) as {{ class }}_{{ measure }},
+            {% endfor -%}
+        {% endfor -%}
+        sum(case when population = 'positive' then margin_w end) / nullif(sum(margin_w), 0) as positive_share
     from classes
     group by {{ peers }}, feature
 
@@ -56,20 +67,43 @@ measures as (
 
 ),
 
--- The benefit is what a feature is judged by: its loss reduction or, without a margin, its balanced score.
+-- A feature is judged by its loss reduction or, without a margin, by its help. The classes are mixed as the model
+-- expects them, so that its calibration is no feature's fault. But a feature that only adds an offset answers for it.
+class_benefits as (
+
+    select
+        measures.*,
+        case when measures.margin_w > 0 then 'loss_reduction' else 'balanced_score' end as benefit_measure,
+        case
+            when measures.margin_w = 0 then 0.5e0
+            when measures.is_offset then measures.positive_share
+            else coalesce(calibration.calibrated_share, measures.positive_share)
+        end as benefit_positive_share,
+        {% for class, sign in {'positive': '', 'negative': '-'}.items() -%}
+            case when measures.margin_w > 0 then measures.{{ class }}_loss_reduction else {{ sign }}measures.{{ class }}_mean end
+                as {{ class }}_benefit,
+            case when measures.margin_w > 0 then measures.{{ class }}_loss_reduction_stderr else measures.{{ class }}_mean_stderr end
+                as {{ class }}_benefit_stderr,
+        {% endfor -%}
+        case when measures.margin_w > 0 then measures.margin_non_zero_count else measures.non_zero_count end >= 30
+        and measures.class_count = 2 and measures.smaller_class_row_count >= 10 as has_enough_values
+    from measures
+    left join calibration on {{ same_keys('measures', 'calibration', scope_keys()) }}
+
+),
+
 benefits as (
 
     select
         *,
-        case when margin_w > 0 then 'loss_reduction' else 'balanced_score' end as benefit_measure,
-        case when margin_w > 0 then loss_reduction else balanced_score end as benefit,
-        case when margin_w > 0 then loss_reduction_stderr else balanced_score_stderr end as benefit_stderr,
+        coalesce({{ class_mix('benefit_positive_share', 'positive_benefit', 'negative_benefit') }}, loss_reduction) as benefit,
         case
-            when margin_w > 0 then margin_non_zero_count >= 30
-            else non_zero_count >= 30 and class_count = 2 and smaller_class_row_count >= 10
-        end as has_enough_values,
+            when class_count = 1 then loss_reduction_stderr
+            when smaller_class_row_count > 1
+                then {{ class_mix_stderr('benefit_positive_share', 'positive_benefit_stderr', 'negative_benefit_stderr') }}
+        end as benefit_stderr,
         {{ critical_z(0.05, 'feature_count') }} as critical_z
-    from measures
+    from class_benefits
 
 )
 
@@ -92,6 +126,11 @@ select
     benefit_measure,
     benefit,
     benefit_stderr,
+    benefit_positive_share,
+    positive_benefit,
+    positive_benefit_stderr,
+    negative_benefit,
+    negative_benefit_stderr,
     case
         when importance = 0 or importance < 0.01 * mean_importance then 'idle'
         when has_enough_values and benefit < -critical_z * benefit_stderr then 'harmful'

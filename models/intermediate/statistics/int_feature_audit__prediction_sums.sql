@@ -1,7 +1,4 @@
-{%- set cell = [
-    'batch_id', 'cell_id', 'model_name', 'model_version', 'dataset', 'segment', 'period_start',
-    'status', 'true_class', 'predicted_class', 'margin_source', 'base_value_column',
-] | join(', ') -%}
+{%- set cell = prediction_cell_columns() | join(', ') -%}
 
 with statistics as (
 
@@ -31,6 +28,12 @@ cells as (
             max(case when term_kind = '{{ term }}' then greatest(toward_positive * min_help, toward_positive * max_help) end)
                 as max_{{ term }},
         {% endfor -%}
+        max(case when term_kind = 'total' then toward_positive * w_help_margin end) as w_total_margin,
+        -- What the margin as a whole takes off the loss of a margin of 0.
+        max(case
+            when term_kind = 'margin'
+                then w * {{ log_loss('(' ~ true_class_margin('0', 'toward_positive') ~ ')') }} - w_loss_reduction
+        end) as w_loss,
         max(case when term_kind = 'total_less_probability' then w2_help_spread end) as w2_total_less_probability_spread,
         cast(sum(case when term_kind = 'feature' then value_count else 0 end) as bigint) as value_count,
         cast(sum(case when term_kind = 'bias' then value_count else 0 end) as bigint) as bias_count,

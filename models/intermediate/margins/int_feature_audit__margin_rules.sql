@@ -1,0 +1,77 @@
+{%- set configured = number_setting('threshold') -%}
+{%- set version = 'partition by model_name, model_version, margin_basis' -%}
+
+with batches as (
+
+    select * from {{ ref('int_feature_audit__margin_bases') }}
+
+),
+
+-- The threshold lies above every predicted negative, and at or below every predicted positive.
+gaps as (
+
+    select
+        *,
+        coalesce({{ margin_to_probability('highest_negative_margin') }}, 0) as low,
+        coalesce({{ margin_to_probability('lowest_positive_margin') }}, 1) as high
+    from batches
+
+),
+
+version_gaps as (
+
+    select
+        *,
+        max(low) over ({{ version }}) as version_low,
+        min(high) over ({{ version }}) as version_high,
+        sum(row_count) over ({{ version }}) as version_row_count
+    from gaps
+
+),
+
+-- Where a version has no one threshold, each of its batches may have.
+narrowest as (
+
+    select
+        *,
+        case when version_low <= version_high + 1e-9 then version_low else low end as gap_low,
+        case when version_low <= version_high + 1e-9 then version_high else high end as gap_high
+    from version_gaps
+
+),
+
+-- The roundest number in the gap is what a person would have set, and stays as new days narrow the gap.
+thresholds as (
+
+    select
+        *,
+        case
+            when version_row_count < 30 or gap_low > gap_high + 1e-9 then {{ configured }}
+            when {{ configured }} between gap_low - 1e-9 and gap_high + 1e-9 then {{ configured }}
+            {% for steps in ['1e1', '1e2', '1e3', '1e4', '1e5'] -%}
+                when floor(gap_high * {{ steps }} + 1e-7) / {{ steps }} > gap_low + 1e-9
+                    then floor(gap_high * {{ steps }} + 1e-7) / {{ steps }}
+            {% endfor -%}
+            else gap_high
+        end as threshold
+    from narrowest
+
+)
+
+select
+    {{ model_keys() | join(', ') }},
+    slice_start,
+    batch_id,
+    is_scannable,
+    margin_source,
+    margin_basis,
+    contribution_scale,
+    threshold,
+    -- NULL where the scan's own sums hold, and for days of format 1, which stay as they were.
+    case
+        when
+            has_margin_sums and margin_basis != 'none'
+            and (margin_basis = 'total' or contribution_scale != 1 or threshold != {{ configured }})
+            then {{ dbt.hash('batch_id || margin_source || margin_basis || ' ~ to_text(fast_hash(['contribution_scale', 'threshold']))) }}
+    end as correction_id
+from thresholds

@@ -1,0 +1,146 @@
+{%- set keys = model_keys() | join(', ') -%}
+{%- set worst_first = 'round(weighted_benefit, 10) asc nulls last, feature asc' -%}
+
+with metrics as (
+
+    select * from {{ ref('int_feature_audit__feature_metrics') }}
+    where scope = 'overall'
+
+),
+
+calibration as (
+
+    select * from {{ ref('int_feature_audit__calibration') }}
+    where scope = 'overall'
+
+),
+
+signals as (
+
+    select * from {{ ref('int_feature_audit__signals') }}
+
+),
+
+versions as (
+
+    select * from {{ ref('int_feature_audit__versions') }}
+
+),
+
+-- The classes count as they do for the verdict, times the user's weights.
+evidence as (
+
+    select
+        metrics.*,
+        signals.signal,
+        signals.signal_stderr,
+        signals.separation_share,
+        signals.first_period_start,
+        signals.last_period_start,
+        signals.predictions as signal_predictions,
+        signals.smaller_class_row_count,
+        calibration.positive_loss,
+        calibration.negative_loss,
+        versions.is_newest_version,
+        {{ class_weight("'positive'") }} * metrics.benefit_positive_share / nullif(
+            {{ class_weight("'positive'") }} * metrics.benefit_positive_share
+            + {{ class_weight("'negative'") }} * (1 - metrics.benefit_positive_share),
+            0
+        ) as positive_weight
+    from metrics
+    inner join versions on {{ same_keys('metrics', 'versions', model_keys()) }}
+    left join calibration on {{ same_keys('metrics', 'calibration', model_keys()) }}
+    left join signals on {{ same_keys('metrics', 'signals', model_keys() + ['feature']) }}
+
+),
+
+weighed as (
+
+    select
+        *,
+        {{ class_mix('positive_weight', 'positive_benefit', 'negative_benefit') }} as weighted_benefit,
+        {{ class_mix_stderr('positive_weight', 'positive_benefit_stderr', 'negative_benefit_stderr') }} as weighted_benefit_stderr,
+        {{ class_mix('positive_weight', 'positive_loss', 'negative_loss') }} as weighted_loss
+    from evidence
+
+),
+
+-- A feature can go if it tells nothing about the label, and is unlikely to be worth 1% of the loss.
+judged as (
+
+    select
+        *,
+        case
+            when coalesce(smaller_class_row_count, 0) < 30 then 'too_few_labels'
+            when verdict = 'idle' then 'idle'
+            when signal >= 1.5 * signal_stderr then 'has_signal'
+            when weighted_benefit + weighted_benefit_stderr >= 0.01 * weighted_loss
+                then case when verdict = 'helpful' then 'lowers_loss' else 'too_few_labels' end
+            when verdict = 'harmful' then 'harmful'
+            else 'no_signal'
+        end as own_reason
+    from weighed
+
+),
+
+-- Features that are weak one by one, or copies of each other, may be strong together.
+pooled as (
+
+    select
+        *,
+        sum(case when own_reason in ('harmful', 'no_signal') then greatest(separation_share, 0) else 0 end) over (
+            partition by {{ keys }} order by {{ worst_first }} rows between unbounded preceding and current row
+        ) as dropped_separation_share
+    from judged
+
+),
+
+reasons as (
+
+    select
+        *,
+        case
+            when own_reason in ('harmful', 'no_signal') and separation_share > 0 and dropped_separation_share > 0.25
+                then 'needed_together'
+            else own_reason
+        end as reason
+    from pooled
+
+),
+
+recommended as (
+
+    select
+        *,
+        case
+            when reason in ('harmful', 'no_signal', 'idle') then 'drop'
+            when reason = 'too_few_labels' then 'undecided'
+            else 'keep'
+        end as recommendation
+    from reasons
+
+)
+
+select
+    {{ keys }},
+    feature,
+    recommendation,
+    reason,
+    row_number() over (
+        partition by {{ keys }}
+        order by recommendation = 'drop' desc, recommendation = 'keep' asc, reason = 'harmful' desc, {{ worst_first }}
+    ) as selection_rank,
+    verdict,
+    signal,
+    signal_stderr,
+    separation_share,
+    weighted_benefit,
+    weighted_benefit_stderr,
+    benefit_measure,
+    net_errors_prevented,
+    importance,
+    coalesce(signal_predictions, 0) as predictions,
+    first_period_start,
+    last_period_start,
+    is_newest_version
+from recommended
