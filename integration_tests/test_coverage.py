@@ -9,7 +9,7 @@ from support.warehouse import Warehouse
 REPEATS = 400
 # Name: rows per sample, base log-odds, and how many negatives each kept one stands for.
 DESIGNS = {"plain": (600, -0.5, 1), "weighted": (2400, -2.0, 8), "1% positives": (5000, -5.5, 1)}
-METRICS = ["score", "balanced_score", "loss_reduction"]
+METRICS = ["score", "balanced_score", "loss_reduction", "benefit"]
 
 
 def draw(design, seed, rows):

@@ -25,7 +25,8 @@ def day(number):
 ROWS = {
     "feature_scores": {
         **{"feature": "age", "score": 0.5, "score_rank": 1, "verdict": "helpful", "hits": 1200.0},
-        "verdict_rank": 1,
+        **{"verdict_rank": 1, "benefit": -0.25, "benefit_stderr": 0.01, "benefit_measure": "loss_reduction"},
+        **{"net_errors_prevented": -7.0, "recommendation": "keep", "selection_rank": 1},
         **{"fp_caused": 1.0, "fn_caused": 2.0, "fp_prevented": 3.0, "fn_prevented": 4.0},
         **{"predictions": 2000.0, "is_newest_version": True},
     },
@@ -42,7 +43,12 @@ ROWS = {
         **{"is_newest_version": True, "is_accepted": False},
     },
     "unjudged_gates": {"gate": "alert", "message": "Too few."},
-    "model_performance": {"period_start": day(5)},
+    "model_performance": {
+        "period_start": day(5),
+        "calibration": "fits",
+        "mean_probability": 0.4,
+        "positive_share": 0.1,
+    },
     "input_audit": {
         **{"rows_read": 2000, "rows_labelled": 2000, "rows_pending": 0, "rows_rejected": 0},
         **{"rows_duplicated": 0, "rows_zero_weight": 0, "values_not_finite": 0, "rejected_examples": ""},
@@ -70,6 +76,9 @@ def report(database):
                 rows = [typical | row for row in marts.get(mart, [])]
                 connection.register("given", pd.DataFrame([*rows, typical]))
                 connection.execute(f"create or replace table {mart} as from given limit {len(rows)}")
+            connection.execute("create or replace table feature_selection as from feature_scores")
+            for column in ("recommendation", "selection_rank"):
+                connection.execute(f"alter table feature_scores drop {column}")
         page = io.StringIO()
         print_report(database, open_console(page), every_group=every_group)
         return page.getvalue()
@@ -99,12 +108,12 @@ def test_the_prime_suspect_of_the_worst_damage_comes_first(report):
 
 def test_closed_incidents_need_no_attention(report):
     text = report(feature_incidents=[{"fails_alert_gate": False}])
-    assert lines(text)[:2] == ["Incidents", "None is open in the latest period, 2025-03-05."]
+    assert "Incidents\nNone is open in the latest period, 2025-03-05." in text
 
 
 def test_regressions_and_what_could_not_be_judged_are_no_all_clear(report):
     text = report(unjudged_gates=[{}], feature_comparisons=[{}, {"feature": "zip", "regressed_in": "v1"}])
-    assert [line for line in lines(text) if line][:7] == [
+    assert [line for line in lines(text[text.index('Incidents') :]) if line][:7] == [
         "Incidents",
         "None is known, but not everything could be judged.",
         "Regressions",
@@ -115,15 +124,29 @@ def test_regressions_and_what_could_not_be_judged_are_no_all_clear(report):
     ]
 
 
-def test_the_worst_features_and_every_harmful_feature_are_shown(report):
+def test_the_decision_leads_and_every_harmful_feature_is_shown(report):
     scores = [{"feature": f"f{rank}", "score_rank": rank, "verdict_rank": rank + 1} for rank in range(1, 501)]
+    for rank, row in enumerate(scores[100:140]):
+        row |= {"recommendation": "drop", "verdict": "inconclusive", "selection_rank": 40 - rank}
     scores[399] |= {"verdict": "harmful", "verdict_rank": 1}
+    scores[400] |= {"recommendation": "undecided"}
     scores.append({"feature": "old", "verdict": "harmful", "model_version": "v1", "is_newest_version": False})
     shown = lines(report(feature_scores=scores, unstable_features=[{}]))
-    assert " ".join(line.split()[0] for line in shown if "+0.500" in line) == "f400 f1 f2 f3 f4 old"
-    assert "f400 harmful +0.500 1,200 1 2 3 4" in shown
+    assert shown[0] == "Features to drop, 40 of 500: churn / v2 / live"
+    assert shown[1].startswith("Drop, in this order: f140, f139,")
+    assert "f111, and 10 more in feature_selection." in " ".join(shown)
+    assert "Keep 459. Too few labels to decide on 1. Harmful beyond noise: 1." in shown
+    assert " ".join(line.split()[0] for line in shown if "-0.2500" in line) == "f400 f101 f102 f103 f104 old"
+    assert "f400 keep harmful -0.2500 0.0100 -7" in shown
+    assert " ".join(line.split()[0] for line in shown if "+0.500 1,200 1 2 3 4" in line) == "f1 f2 f3 f4 f5"
     assert "Also harmful: churn / v1 / live" in shown
     assert "age sometimes idle 0.250 +0.010 +0.900 12%" in shown
+
+
+def test_miscalibration_is_put_in_words(report):
+    assert "probabilities" not in report()
+    text = " ".join(lines(report(model_performance=[{"calibration": "too_high"}])))
+    assert "probabilities are too high on 2025-03-05: they average 40.0%, and 10.0% of the cases" in text
 
 
 def test_many_models_versions_and_datasets_stay_short(report):
@@ -135,10 +158,10 @@ def test_many_models_versions_and_datasets_stay_short(report):
         for dataset, size in (("holdout", 10.0), ("live", 99.0))
     ]
     text = report(feature_scores=scores)
-    titles = [line.partition(": ")[2] for line in lines(text) if line.startswith("Worst")]
+    titles = [line.partition(": ")[2] for line in lines(text) if line.startswith("Features to drop")]
     assert titles == ["m0 / v3 / live", "m1 / v3 / live", "m2 / v3 / live"]
     assert "45 more combinations" in text
-    assert report(feature_scores=scores, every_group=True).count("Worst features") == 48
+    assert report(feature_scores=scores, every_group=True).count("Features to drop") == 48
 
 
 def test_pending_and_rejected_rows_are_counted(report):
@@ -149,7 +172,7 @@ def test_pending_and_rejected_rows_are_counted(report):
         "rejected_examples": "id 7\nid 8",
     }
     text = report(feature_scores=[{"predictions": 0.0}], input_audit=[waiting, waiting | {"dataset": "test"}])
-    assert "Worst" not in text
+    assert "to drop" not in text
     assert lines(text)[-3:] == [
         "4,000 rows read, 0 labelled, 3,994 pending, 6 rejected.",
         "Rejected, for example: id 7",
@@ -176,7 +199,7 @@ def test_names_stay_text_within_100_columns(report, database):
         check=True,
     )
     assert rb"\u5e74" in piped.stdout
-    assert b"Worst features, 5 of 5" in piped.stdout
+    assert b"Features to drop, 0 of 5" in piped.stdout
 
 
 def test_a_missing_or_unbuilt_database_is_one_message(database, capsys):

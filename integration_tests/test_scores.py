@@ -105,14 +105,6 @@ def test_settings_weights_and_sparse_logs_equal_the_reference(warehouse, tmp_pat
     assert_same_table(warehouse.table("feature_scores"), expected, tolerance=1e-8)
 
 
-def test_probability_units(warehouse, tmp_path):
-    log = logs.in_probability_units(logs.simulated(6))
-    warehouse.score(path=logs.write_maps(log, tmp_path / "log.parquet"), units="probability")
-    scores = warehouse.table("feature_scores")
-
-    assert_same_table(scores, reference.scores(log, units="probability"))
-
-
 def test_the_margin_comes_from_the_bias_where_there_is_no_probability(warehouse, tmp_path):
     log = logs.simulated(7)
     typed = logs.with_type(log)

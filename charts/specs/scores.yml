@@ -29,7 +29,7 @@ hconcat:
             - {field: score, format: .3~g}
             - {field: hits, format: ",.0f"}
             - {field: importance, format: .3~g}
-  - title: {text: Score, subtitle: Mean help over the contributions that reach the cutoff}
+  - title: {text: "Score, the article's ranking", subtitle: Mean help over the contributions that reach the cutoff}
     width: 450
     height: *height
     layer:

@@ -33,6 +33,34 @@ class Audit(dict[str, pd.DataFrame]):
         """False if a gate named in `fail_on` has a finding."""
         return all(gate.status != "fail" for gate in self.gates.values())
 
+    def features_to_drop(
+        self, model_name: str | None = None, model_version: str | None = None, dataset: str | None = None
+    ) -> list[str]:
+        """The first to drop comes first. Where the log has several, name a model and a dataset.
+
+        The version defaults to the newest.
+        """
+        rows = self._selection(model_name, model_version, dataset)
+        return list(rows.loc[rows["recommendation"] == "drop", "feature"])
+
+    def features_to_keep(
+        self, model_name: str | None = None, model_version: str | None = None, dataset: str | None = None
+    ) -> list[str]:
+        """All the others, undecided ones included. The most useful comes first."""
+        rows = self._selection(model_name, model_version, dataset)[::-1]
+        return list(rows.loc[rows["recommendation"] != "drop", "feature"])
+
+    def _selection(self, *wanted: str | None) -> pd.DataFrame:
+        keys = dict(zip(["model_name", "model_version", "dataset"], wanted, strict=True))
+        every = self["feature_selection"]
+        rows = every if keys["model_version"] is not None else every[every["is_newest_version"]]
+        for key, value in keys.items():
+            rows = rows if value is None else rows[rows[key] == str(value)]
+        if len(rows[list(keys)].drop_duplicates()) != 1:
+            choices = list(every[list(keys)].drop_duplicates().itertuples(index=False, name=None))
+            raise InputError(f"name one model_name, model_version and dataset of these: {choices}.")
+        return rows
+
     def __repr__(self) -> str:
         return self.report
 

@@ -41,11 +41,15 @@ narrowest as (
 ),
 
 -- The roundest number in the gap is what a person would have set, and stays as new days narrow the gap.
+-- A threshold of the user's own holds wherever it applies to the logged margin.
 thresholds as (
 
     select
         *,
         case
+            {% if setting('threshold') | float != setting_defaults().threshold -%}
+                when margin_basis = 'logged' then {{ configured }}
+            {% endif -%}
             when version_row_count < 30 or gap_low > gap_high + 1e-9 then {{ configured }}
             when {{ configured }} between gap_low - 1e-9 and gap_high + 1e-9 then {{ configured }}
             {% for steps in ['1e1', '1e2', '1e3', '1e4', '1e5'] -%}

@@ -6,7 +6,14 @@ from rich.console import Console
 
 from feature_audit.marts import fetch_rows, open_marts, select_mart
 from feature_audit.report.alerts import attention_sections
-from feature_audit.report.features import harmful_elsewhere_section, unstable_section, worst_section
+from feature_audit.report.features import (
+    JUDGED_FEATURES,
+    calibration_note,
+    decision_section,
+    harmful_elsewhere_section,
+    score_section,
+    unstable_section,
+)
 from feature_audit.report.inputs import input_section
 from feature_audit.report.parts import key_of
 from feature_audit.terminal import print_page
@@ -28,18 +35,26 @@ _GROUPS = """
 
 def print_report(database: Path, console: Console, top: int = TOP, every_group: bool = False) -> None:
     with open_marts(database) as connection:
-        parts = [*attention_sections(connection, top, None if every_group else _MODELS_SHOWN)]
+        attention = [*attention_sections(connection, top, None if every_group else _MODELS_SHOWN)]
+        is_urgent = bool(fetch_rows(connection, "from feature_incidents where fails_alert_gate limit 1"))
         groups = fetch_rows(connection, _GROUPS)
-        scores, unstable, inputs = (
+        scores = fetch_rows(connection, JUDGED_FEATURES)
+        unstable, inputs, periods = (
             fetch_rows(connection, select_mart(mart))
-            for mart in ("feature_scores", "unstable_features", "input_audit")
+            for mart in ("unstable_features", "input_audit", "model_performance")
         )
     main = [group for group in groups if group["is_main"]][:_MODELS_SHOWN]
     shown = [key_of(group) for group in (groups if every_group else main)]
 
+    # A broken input is to be fixed before anything is dropped.
+    parts = [*attention] if is_urgent else []
     for key in shown:
-        parts += worst_section([row for row in scores if key_of(row) == key], top)
+        features = [row for row in scores if key_of(row) == key]
+        parts += decision_section(features, top)
+        parts += calibration_note([row for row in periods if key_of(row) == key])
+        parts += score_section(features, top)
         parts += unstable_section(key, [row for row in unstable if key_of(row) == key], top)
     parts += harmful_elsewhere_section([row for row in scores if key_of(row) not in shown])
+    parts += [] if is_urgent else attention
     parts += input_section(inputs, len(groups) - len(shown))
     print_page(console, parts)
