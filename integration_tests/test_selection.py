@@ -43,6 +43,7 @@ def make_logs():
         "class weight": served(skewed().assign(base_value=-2.5 + np.log(8))),
         "fewer positives": skewed().query("label == 0 or index % 4 == 0"),
         "stuck": served(sound, a=np.full(ROWS, 2.0)),
+        "stuck at times": served(sound, d=np.where(sound.index % 4 == 0, -3, sound.shap_d)),
         "shuffled": served(sound.assign(base_value=0.5), a=random.permutation(sound.shap_a)),
     }
 
@@ -122,11 +123,11 @@ def test_the_model_and_no_feature_is_blamed_for_its_calibration(built, name):
     assert rows_of(built, "model_performance", "copies").calibration.item() == "fits"
 
 
-@pytest.mark.parametrize("name", ["stuck", "shuffled"])
-def test_a_broken_feature_is_harmful_whatever_the_calibration(built, name):
+@pytest.mark.parametrize(("name", "broken"), [("stuck", "a"), ("stuck at times", "d"), ("shuffled", "a")])
+def test_a_broken_feature_is_harmful_whatever_the_calibration(built, name, broken):
     assert [
         feature for feature, verdict in column_of(built, name, "verdict").items() if verdict == "harmful"
-    ] == ["a"]
+    ] == [broken]
 
 
 def test_the_order_follows_the_users_weights(warehouse, tmp_path):

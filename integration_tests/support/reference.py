@@ -113,18 +113,24 @@ def feature_row(log, feature, cutoff=0.1, weights=None, threshold=0.5, units="lo
     elif positive.all() or not positive.any():
         row["benefit"], row["benefit_stderr"] = row["loss_reduction"], row["loss_reduction_stderr"]
     else:
-        row["benefit"], row["benefit_stderr"] = class_mix(gain, weight, positive, benefit_share(log, phi))
+        row["benefit"], row["benefit_stderr"] = class_mix(
+            gain, weight, positive, benefit_share(log, phi, units)
+        )
     return row
 
 
-def benefit_share(log, phi):
-    """The share of positives at which the mean probability equals it, found by search."""
+def benefit_share(log, phi, units="log_odds"):
+    """The share of positives at which the mean probability equals it, unless the feature is to blame."""
     weight = log["weight"].to_numpy() if "weight" in log else np.ones(len(log))
-    positive = log.label.to_numpy() == 1
-    if abs(np.average(phi, weights=weight)) > np.sqrt(np.cov(phi, aweights=weight, ddof=0)):
-        return np.average(positive, weights=weight)
-    probability = log.probability.to_numpy()
-    return brentq(lambda share: class_mix(probability, weight, positive, share)[0] - share, 0, 1, xtol=1e-14)
+    positive, probability = log.label.to_numpy() == 1, log.probability.to_numpy()
+    seen = np.average(positive, weights=weight)
+    fitting = brentq(
+        lambda share: class_mix(probability, weight, positive, share)[0] - share, 0, 1, xtol=1e-14
+    )
+    error = fitting - seen if units == "probability" else logit(clip(fitting)) - logit(seen)
+    offsets = np.array([class_mix(phi, weight, positive, share)[0] for share in (seen, fitting)])
+    is_constant = abs(offsets[0]) > np.sqrt(np.cov(phi, aweights=weight, ddof=0))
+    return seen if is_constant or (offsets / error > 0.5).all() else fitting
 
 
 def class_mix(values, weight, positive, share):

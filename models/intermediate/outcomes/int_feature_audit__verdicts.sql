@@ -36,9 +36,9 @@ means as (
         sum(margin_w * loss_reduction) / nullif(sum(margin_w), 0) as loss_reduction,
         sum(w2_loss_reduction) as w2_loss_reduction,
         sum(w2_loss_reduction_sq) as w2_loss_reduction_sq,
-        -- Whether the contribution is nearly one constant: its mean exceeds its deviation.
+        -- Its mean exceeds its deviation.
         2 * power(sum(predictions * mean), 2) > sum(predictions) * sum(predictions * (deviation * deviation + mean * mean))
-            as is_offset,
+            as is_nearly_constant,
         {% for class in ['positive', 'negative'] -%}
             {% for measure in ['loss_reduction', 'loss_reduction_stderr', 'mean', 'mean_stderr'] -%}
                 max(case when population = '{{ class }}' then {{ measure }} end) as {{ class }}_{{ measure }},
@@ -67,28 +67,43 @@ measures as (
 
 ),
 
--- A feature is judged by its loss reduction or, without a margin, by its help. The classes are mixed as the model
--- expects them, so that its calibration is no feature's fault. But a feature that only adds an offset answers for it.
-class_benefits as (
+shares as (
 
     select
         measures.*,
-        case when measures.margin_w > 0 then 'loss_reduction' else 'balanced_score' end as benefit_measure,
-        case
-            when measures.margin_w = 0 then 0.5e0
-            when measures.is_offset then measures.positive_share
-            else coalesce(calibration.calibrated_share, measures.positive_share)
-        end as benefit_positive_share,
-        {% for class, sign in {'positive': '', 'negative': '-'}.items() -%}
-            case when measures.margin_w > 0 then measures.{{ class }}_loss_reduction else {{ sign }}measures.{{ class }}_mean end
-                as {{ class }}_benefit,
-            case when measures.margin_w > 0 then measures.{{ class }}_loss_reduction_stderr else measures.{{ class }}_mean_stderr end
-                as {{ class }}_benefit_stderr,
-        {% endfor -%}
-        case when measures.margin_w > 0 then measures.margin_non_zero_count else measures.non_zero_count end >= 30
-        and measures.class_count = 2 and measures.smaller_class_row_count >= 10 as has_enough_values
+        calibration.calibrated_share,
+        {{ probability_to_margin('calibration.calibrated_share') }} - ({{ probability_to_margin('measures.positive_share') }})
+            as intercept_error
     from measures
     left join calibration on {{ same_keys('measures', 'calibration', scope_keys()) }}
+
+),
+
+-- A feature is judged by its loss reduction or, without a margin, by its help. The classes are mixed as the model
+-- expects them, so that its calibration is no feature's fault: unless the feature's own offset is half the error.
+class_benefits as (
+
+    select
+        *,
+        case when margin_w > 0 then 'loss_reduction' else 'balanced_score' end as benefit_measure,
+        case
+            when margin_w = 0 then 0.5e0
+            when
+                is_nearly_constant or least(
+                    intercept_error * {{ class_mix('positive_share', 'positive_mean', 'negative_mean') }},
+                    intercept_error * {{ class_mix('calibrated_share', 'positive_mean', 'negative_mean') }}
+                ) > intercept_error * intercept_error / 2
+                then positive_share
+            else coalesce(calibrated_share, positive_share)
+        end as benefit_positive_share,
+        {% for class, sign in {'positive': '', 'negative': '-'}.items() -%}
+            case when margin_w > 0 then {{ class }}_loss_reduction else {{ sign }}{{ class }}_mean end as {{ class }}_benefit,
+            case when margin_w > 0 then {{ class }}_loss_reduction_stderr else {{ class }}_mean_stderr end
+                as {{ class }}_benefit_stderr,
+        {% endfor -%}
+        case when margin_w > 0 then margin_non_zero_count else non_zero_count end >= 30
+        and class_count = 2 and smaller_class_row_count >= 10 as has_enough_values
+    from shares
 
 ),
 

@@ -56,8 +56,8 @@ def calibration_note(periods: list[Row]) -> Iterator[RenderableType]:
         yield Text()
         yield plain(
             f"The model's probabilities are {latest['calibration'].replace('_', ' ')}{when}: they average "
-            f"{latest['mean_probability']:.1%}, and {latest['positive_share']:.1%} of the cases are positive. "
-            "Class weights, a changed class balance or a broken input can do that."
+            f"{latest['mean_probability']:.1%}, and {latest['positive_share']:.1%} of the cases are "
+            "positive. Class weights, a changed class balance or a broken input can do that."
         )
 
 
