@@ -113,7 +113,7 @@ def test_closed_incidents_need_no_attention(report):
 
 def test_regressions_and_what_could_not_be_judged_are_no_all_clear(report):
     text = report(unjudged_gates=[{}], feature_comparisons=[{}, {"feature": "zip", "regressed_in": "v1"}])
-    assert [line for line in lines(text[text.index('Incidents') :]) if line][:7] == [
+    assert [line for line in lines(text[text.index("Incidents") :]) if line][:7] == [
         "Incidents",
         "None is known, but not everything could be judged.",
         "Regressions",

@@ -8,6 +8,8 @@ from support.compare import assert_same_table
 from support.selection import selection
 from support.warehouse import Warehouse
 
+from feature_audit import Audit, InputError
+
 ROWS = 4000
 REAL = ["a", "b", "c", "d"]
 
@@ -96,6 +98,16 @@ def test_noise_is_dropped_and_signal_kept(built, name):
 def test_the_most_harmful_feature_is_the_first_to_drop(built):
     first = rows_of(built, "feature_selection", "noisy").query("selection_rank == 1")
     assert first[["feature", "reason"]].values.tolist() == [["loud", "harmful"]]
+
+
+def test_the_lists_of_features_are_those_of_one_model(built):
+    tables = Audit({"feature_selection": built["feature_selection"].sort_values("selection_rank")}, {}, "")
+    assert tables.features_to_drop("noisy")[0] == "loud"
+    assert tables.features_to_keep("noisy") == REAL
+    assert len(tables.features_to_keep("few labels")) == 7
+    for name in (None, "no such model"):
+        with pytest.raises(InputError, match="name one model_name"):
+            tables.features_to_drop(name)
 
 
 @pytest.mark.parametrize("name", ["copies", "only copies", "many copies"])

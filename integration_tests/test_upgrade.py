@@ -18,6 +18,9 @@ def test_format_1_opens_whole_through_a_migration_that_is_killed_at_every_step(w
         from int_feature_audit__statistics group by all order by all
     """)
     assert has_margins.known.tolist() == [False, False, False, True]
+    selection = migrated["feature_selection"].query("dataset == 'production'")
+    assert set(selection.first_period_start) == set(selection.last_period_start) == {pd.Timestamp(2026, 3, 4)}
+    assert {"keep", "drop"} <= set(selection.recommendation)
 
 
 def test_a_demo_of_format_1_does_not_join_the_users_history(warehouse, tmp_path):

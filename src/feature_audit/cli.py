@@ -74,7 +74,9 @@ def run(
     max_bad_row_share: Annotated[
         float | None, _option("SHARE", "The share of unreadable rows to tolerate. Default 0.")
     ] = None,
-    min_contribution: Annotated[float | None, _option("SIZE", "The cutoff for a hit. Default 0.1.")] = None,
+    min_contribution: Annotated[
+        float | None, _option("SIZE", "The cutoff for a hit. Default 0.1 in log-odds.")
+    ] = None,
     weights: Annotated[
         list[str] | None, _option("OUTCOME=N", "An outcome's weight in the score, e.g. FP=3. Repeatable.")
     ] = None,
