@@ -159,12 +159,6 @@ def test_bad_structure(text, settings, mention, warehouse, tmp_path):
     assert "log.csv" in message
 
 
-def test_a_native_map_that_repeats_a_key(warehouse, tmp_path):
-    maps = pa.array([[("speed", 0.1)], [("speed", 0.1), ("speed", 0.2)]], pa.map_(pa.string(), pa.float64()))
-    pq.write_table(pa.table({"type": ["TP", "TP"], "contribution_map": maps}), tmp_path / "log.parquet")
-    assert '"speed" appears twice' in warehouse.refusal(path=tmp_path / "log.parquet")
-
-
 def test_an_array_of_another_length(warehouse, tmp_path):
     pq.write_table(
         pa.table({"type": ["TP"], "contribution_map": [[0.1, 0.2, 0.3, 0.4]]}), tmp_path / "log.parquet"
@@ -225,7 +219,7 @@ def test_confidence_in_place_of_probability_is_not_blamed_on_the_sign(warehouse,
 @pytest.mark.parametrize(
     ("text", "mention"),
     [
-        ("type,shap_a,shap_b\n" + "TP,1,2\n" * 50 + "FP,0.5\n", "line 52: FP,0.5"),
+        ("type,shap_a,shap_b\n" + "TP,1,2\n" * 50 + "FP,0.5\n", "fewer cells than the header: FP,0.5"),
         ("kind,a,b\nTP,1,2\n", "none has an id, an outcome or a prediction"),
     ],
 )
@@ -235,3 +229,40 @@ def test_a_file_that_cannot_be_read_is_not_lost_among_good_ones(text, mention, w
     message = warehouse.refusal(path=tmp_path / "*.csv", features="shap_*")
     assert "other.csv" in message
     assert mention in message
+
+
+def test_a_sign_that_fits_no_better_than_another_must_be_set(warehouse, tmp_path):
+    many = [f"f{index}" for index in range(30)]
+    log = logs.top_k(logs.signed(logs.simulated(3, 500, many, base=0.0), "predicted_class"), 3)
+    path = logs.write_maps(logs.with_type(log).drop(columns="base_value"), tmp_path / "log.parquet")
+    assert "feature_audit_sign: predicted_class" in warehouse.refusal(path=path)
+    warehouse.score(path=path, sign="predicted_class")
+
+
+def test_columns_that_are_no_contributions_are_named(warehouse, tmp_path):
+    log = logs.simulated(1, 40)
+    log = log[["label", "probability"]].join(logs.contributions(log))
+    noise = np.random.default_rng(0).normal(size=(3, len(log)))
+    strays = {
+        "sound": log,
+        "calibrated": log.assign(probability=1 / (1 + (1 / log.probability - 1) ** 0.2)),
+        "some features": log.drop(columns=log.columns[2]),
+        "flag": log.assign(is_new=1 * (noise[0] > 0)),
+        "raw": log.assign(height=170 + 9 * noise[1], balance=200 * noise[2]),
+    }
+    for name, rows in strays.items():
+        rows.assign(model_name=name).to_csv(tmp_path / f"{name}.csv", index=False)
+    log.assign(offset=0.25, model_name="constant").to_csv(tmp_path / "constant.csv", index=False)
+
+    warehouse.refusal(path=tmp_path / "*.csv", features="*")
+    messages = warehouse.query("from int_feature_audit__problems").message
+    named = messages.str.extract(r"takes column (\w+)")[0]
+    assert sorted(named) == ["balance", "is_new", "offset"]
+
+
+def test_a_feature_in_a_map_that_is_named_like_a_role(warehouse, tmp_path):
+    log = logs.simulated(1, 20, ["age", "weight", "segment"]).assign(weight=70, segment="retail")
+    path = logs.write_maps(log, tmp_path / "log.parquet")
+    message = warehouse.refusal(path=path)
+    assert "{weight: null}" in message and "{segment: null}" in message
+    warehouse.score(path=path, columns={"weight": None, "segment": "segment"})

@@ -117,6 +117,14 @@
     {{ return(columns) }}
 {% endmacro %}
 
+{# Not if the keys are those of a sound map at the start of the log. #}
+{% macro duckdb__keys_may_repeat(map, column, source) -%}
+    not coalesce(list_contains((
+        select list(distinct hash(keys)) filter (where list_unique(keys) = len(keys))
+        from (select map_keys({{ column.sql }}) as keys from {{ source.relation }} limit 16)
+    ), hash(map_keys({{ map }}))), false)
+{%- endmacro %}
+
 {% macro duckdb__describe_fields(relation, column) %}
     {% set record = column.sql ~ ('[1]' if column.type.endswith(']') else '') %}
     {{ return(describe_columns('(select unnest(' ~ record ~ ') from ' ~ relation ~ ')')) }}

@@ -3,7 +3,7 @@
 {# Markers such as _SUCCESS, checksums and the unfinished output of a Spark job are not part of a log. #}
 {% macro select_files(path) -%}
     select distinct filename as source_file, size, {{ zoned_to_utc('last_modified') }} as modified_at
-    from read_blob([{{ text_literal(path) }}, {{ text_literal((path | string).rstrip('/') ~ '/**') }}])
+    from read_blob([{{ text_literal(path) }}, {{ text_literal((path | string).rstrip('/') ~ ('' if '**' in path | string else '/**')) }}])
     where size > 0 and (filename = {{ text_literal(path) }} or not (
         regexp_matches(parse_filename(filename), '^[._]')
         or regexp_matches(filename, '[/\\](_temporary|\.ipynb_checkpoints)[/\\]')
@@ -32,24 +32,18 @@
         from parquet_schema({{ file_list(files) }})
         group by file_name
     {%- elif format == 'json' -%}
-        {#- The keys come from every line, since a key may first appear after any sample. -#}
+        {#- The keys come from every line, since a key may first appear after any sample. A line that is no JSON has none. -#}
         select source_file, to_json(list(distinct key order by key)[:{{ 2 * limits().features_per_prediction }}])::varchar as layout
         from (
             select source_file, unnest(keys) as key
-            from (select distinct filename as source_file, json_keys(json) as keys from read_json_objects(
-                {{ file_list(files) }}, filename = true, hive_partitioning = false
-            ))
+            from (
+                select distinct feature_audit_file as source_file, coalesce(json_keys(json), ['feature_audit_damage']) as keys
+                from read_json_objects({{ file_arguments(files) }}, ignore_errors = true)
+            )
         )
         group by source_file
     {%- else -%}
-        {%- for file in files %}
-        select {{ text_literal(file) }} as source_file, to_json({
-            'names': [cell.name for cell in Columns],
-            'options': {'delim': Delimiter, 'skip': SkipRows, 'escape': replace(Escape, '(empty)', '"')}
-        })::varchar as layout
-        from sniff_csv({{ file_list([file])[1:-1] }}, header = true, sample_size = 2048, {{ csv_options() }})
-        {{ 'union all' if not loop.last }}
-        {%- endfor %}
+        {{ select_csv_layouts(files) }}
     {%- endif -%}
 {%- endmacro %}
 
@@ -59,10 +53,7 @@
     {% set readers = [] %}
     {% if format == 'csv' %}
         {% for layout, files in layouts.items() %}
-            {% do readers.append(
-                'select * from read_csv(' ~ file_arguments(files) ~ ', header = true, auto_detect = false, '
-                ~ text_columns(fromjson(layout).names) ~ ', ' ~ csv_options(fromjson(layout).options) ~ ')'
-            ) %}
+            {% do readers.append(csv_reader(files, fromjson(layout))) %}
         {% endfor %}
     {% elif format == 'json' %}
         {% do readers.append(json_reader(layouts)) %}
@@ -79,18 +70,23 @@
 
 
 {% macro json_reader(layouts) %}
-    {% set arguments = file_arguments(layouts.values() | sum(start=[])) %}
     {% set keys = written_names(layouts, 'json') | sum(start=[]) | select | unique(case_sensitive=true) | sort(case_sensitive=true) %}
-    {% if keys | unique | list | length == keys | length > 0 %}
-        {{ return('select * from read_json(' ~ arguments ~ ', ' ~ text_columns(keys) ~ ')') }}
-    {% endif %}
+    {% set is_damaged = 'feature_audit_damage' in keys %}
+    {% set arguments = file_arguments(layouts.values() | sum(start=[])) ~ ', ignore_errors = ' ~ is_damaged %}
+    {% set rows = 'select * from read_json(' ~ arguments ~ ', ' ~ text_columns(keys) ~ ')' %}
 
     {# Columns cannot differ by case alone, so such keys are looked up one by one. #}
-    {% set columns = ['feature_audit_file'] %}
-    {% for key in keys %}
-        {% do columns.append(text_at_path({'sql': 'json', 'type': 'text'}, [key]) ~ ' as ' ~ duckdb_quote(key)) %}
-    {% endfor %}
-    {{ return('select ' ~ columns | join(', ') ~ ' from read_json_objects(' ~ arguments ~ ')') }}
+    {% if not keys | unique | list | length == keys | length > 0 %}
+        {% set columns = ['feature_audit_file'] %}
+        {% for key in keys %}
+            {% do columns.append(text_at_path({'sql': 'json', 'type': 'text'}, [key]) ~ ' as ' ~ duckdb_quote(key)) %}
+        {% endfor %}
+        {% set rows = 'select ' ~ columns | join(', ') ~ ' from read_json_objects(' ~ arguments ~ ')' %}
+    {% endif %}
+    {{ return(rows if not is_damaged else (
+        'select * exclude (feature_audit_damage), case when concat(*columns(* exclude (feature_audit_file))) = \'\' then '
+        ~ "'its line is not JSON. Correct or remove it. It may have been cut short' end as feature_audit_damage from (" ~ rows ~ ')'
+    )) }}
 {% endmacro %}
 
 
@@ -125,37 +121,12 @@
 {# Each layout's names as its files spell them. DuckDB renames the second of `Age` and `age` to `age_1`. #}
 {% macro written_names(layouts, format) %}
     {% set headers = [] %}
-    {% for layout, files in layouts.items() %}
-        {% if format == 'csv' %}
-            {% do headers.append(query_rows(
-                'select trim(columns(*)) from read_csv(' ~ file_list(files[:1]) ~ ', header = false, hive_partitioning = false, '
-                ~ csv_options(fromjson(layout).options) ~ ') limit 1'
-            )[0] | select | list) %}
-        {% else %}
-            {% do headers.append(fromjson(layout) if format == 'json' else fromjson(layout) | map('first') | list) %}
-        {% endif %}
+    {% for text in layouts %}
+        {% set layout = fromjson(text) %}
+        {% do headers.append(csv_header(layout) if format == 'csv' else layout if format == 'json' else layout | map('first') | list) %}
     {% endfor %}
     {{ return(headers) }}
 {% endmacro %}
-
-
-{% macro ragged_line(file, separator) %}
-    {% do run_query(
-        'select max(columns(*)) from read_csv(' ~ file_list([file]) ~ ', header = true, all_varchar = true, delim = '
-        ~ text_literal(separator) ~ ', store_rejects = true, rejects_limit = 1)'
-    ) %}
-    {% set lines = query_rows('select line, left(csv_line, 100) from reject_errors limit 1') %}
-    {{ return(' (line ' ~ lines[0][0] ~ ': ' ~ lines[0][1] | trim ~ ')' if lines else '') }}
-{% endmacro %}
-
-
-{# Left to guess from a sample, the reader may find no quotes, or take a row for a comment. #}
-{% macro csv_options(detected={}) -%}
-    {%- set options = dict(detected, all_varchar=true, quote='"', comment='', max_line_size=limits().line_bytes) -%}
-    {%- for name, value in dict(options, **setting('csv_options')).items() -%}
-        {{ name }} = {{ value if value is number else text_literal(value) }}{{ ', ' if not loop.last }}
-    {%- endfor -%}
-{%- endmacro %}
 
 
 {% macro parquet_columns(file) %}{{ return(describe_columns('read_parquet(' ~ file_arguments([file]) ~ ')')) }}{% endmacro %}

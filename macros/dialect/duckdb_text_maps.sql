@@ -101,3 +101,33 @@
         end
     ), '')
 {%- endmacro %}
+
+
+{#
+    Text that nests more than a name and a number is parsed into the type that its first rows have. Its numbers
+    stay text, so that an unreadable one is refused; `typed_sql` only tells their types.
+#}
+{% macro duckdb__as_nested(source, column) %}
+    {% set text = to_text(column.sql) %}
+    {% set json = 'coalesce(try_cast(' ~ text ~ ' as json), try_cast(' ~ duckdb_python_as_json(text) ~ ' as json))' %}
+    {% set found = query_column(
+        'select json_group_structure(' ~ json ~ ') from (select * from ' ~ source.relation ~ ' limit 100)'
+    ) | first if column.kind == 'text' else none %}
+    {% set found = modules.re.sub('(?<=[:\\[])"(U?BIGINT|HUGEINT)"', '"DOUBLE"', found or 'null') | replace('"NULL"', '"VARCHAR"') %}
+    {% set structure = fromjson(found) %}
+    {% set item = structure[0] if found.startswith('[') else structure %}
+    {% if item is mapping and item['values'] == ['DOUBLE'] and 'type' in item and item | length <= 4 and 'names' not in item %}
+        {% do item.update({'size': 'DOUBLE', 'indices': ['DOUBLE']}) %}
+    {% elif not (
+        found in ['["VARCHAR"]', '[["DOUBLE"]]'] or (found == '["DOUBLE"]' and column.is_list)
+        or (item is mapping and (item | length > 2 or '[{' in found[1:] if found.startswith('[') else ['VARCHAR'] in item.values()))
+    ) %}
+        {{ return(column) }}
+    {% endif %}
+    {% set typed = 'from_json(' ~ json ~ ', ' ~ text_literal(tojson(structure)) ~ ')' %}
+    {% set type = describe_columns('(select ' ~ typed ~ ' from ' ~ source.relation ~ ')')[0].type %}
+    {{ return(dict(
+        column, is_parsed=true, type=type, kind=type_kind(type), typed_sql=typed,
+        sql='from_json(' ~ json ~ ', ' ~ text_literal(modules.re.sub('"(DOUBLE|JSON)"', '"VARCHAR"', tojson(structure))) ~ ')',
+    )) }}
+{% endmacro %}

@@ -186,6 +186,16 @@
     {{ return(adapter.dispatch('text_at_path', 'feature_audit')(column, steps)) }}
 {% endmacro %}
 
+{# Whether to look for a repeated key in a native map, which would double a scan's time if done for every row. #}
+{% macro keys_may_repeat(map, column, source) %}
+    {{ return(adapter.dispatch('keys_may_repeat', 'feature_audit')(map, column, source)) }}
+{% endmacro %}
+
+{# The column, or where it is JSON text with more in it than names and numbers, that text as records and lists. #}
+{% macro as_nested(source, column) %}
+    {{ return(adapter.dispatch('as_nested', 'feature_audit')(source, column)) }}
+{% endmacro %}
+
 {# Selects `*`, and the column `contribution_text` as the lists `parsed_names` and `value_texts`: NULL if unreadable. #}
 {% macro select_text_entries(relation) %}
     {{ return(adapter.dispatch('select_text_entries', 'feature_audit')(relation)) }}

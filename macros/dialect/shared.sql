@@ -32,6 +32,11 @@
     {% do refuse('a dotted path in feature_audit_columns works on DuckDB only. Select that field in a view.') %}
 {% endmacro %}
 
+{# Long maps tend to hold every feature, and then a repeat shows in the feature's count. #}
+{% macro default__keys_may_repeat(map, column, source) %}cardinality({{ map }}) <= 16{% endmacro %}
+
+{% macro default__as_nested(source, column) %}{{ return(column) }}{% endmacro %}
+
 {% macro default__list_hash(list) %}{{ fast_hash([list]) }}{% endmacro %}
 
 {% macro default__least_texts(text, count) %}min({{ text }}, {{ count }}){% endmacro %}

@@ -18,7 +18,9 @@
     {% for file in files %}
         {% do examples.setdefault(formats.get(modules.re.sub('\\.(gz|zst)$', '', file | lower).rsplit('.', 1)[-1]), file) %}
     {% endfor %}
-    {% if none in examples %}
+    {% if modules.re.search('(?i)\\.(xls[xmb]?|ods)$', examples.get(none, '')) %}
+        {% do refuse(examples[none] ~ ' is a workbook, as Excel saves it. Save its sheet as CSV, and audit that.') %}
+    {% elif none in examples %}
         {% do refuse(
             'cannot tell the format of ' ~ examples[none] ~ '. Name it .parquet, .csv, .tsv or .jsonl, leave it out with a '
             ~ 'narrower glob, or set feature_audit_format to parquet, csv or json.'
@@ -60,7 +62,6 @@
     {%- if relation and is_reading() -%}
         select *, {{ to_text(text_literal(relation)) }} as feature_audit_file from {{ relation }}
     {%- elif files.layouts -%}
-        {%- do require_split_headers(files) if files.format == 'csv' -%}
         {{ select_with_folders(file_readers(files.layouts, files.format), files.folder_keys) }}
     {%- else -%}
         {{ select_no_rows({'feature_audit_file': 'text'}) }}
@@ -68,32 +69,18 @@
 {%- endmacro %}
 
 
-{# The name and the columns of a relation that select_source() made. #}
+{# The name and the columns of a relation that select_source() made. `damage` says why a line could not be split. #}
 {% macro describe_source(relation, holds) %}
     {% set files = listed_files(holds) %}
-    {% set columns = describe_columns(relation) | rejectattr('name', '==', 'feature_audit_file') | list %}
+    {% set columns = describe_columns(relation) %}
     {{ return(dict(
         files,
         name=files.name or (log_name() if holds == 'log' else relation),
         relation=relation,
         is_labels=holds == 'labels',
-        columns=restore_names(files, columns),
+        columns=restore_names(files, columns | rejectattr('name', 'in', ['feature_audit_file', 'feature_audit_damage']) | list),
+        damage=columns | map(attribute='name') | select('==', 'feature_audit_damage') | first | default(to_text('null')),
     )) }}
-{% endmacro %}
-
-
-{# Where a file's lines differ in their number of cells, DuckDB reads it as one column, named by the whole header. #}
-{% macro require_split_headers(files) %}
-    {% set known = roles() + setting('columns').values() | select | map('lower') | list %}
-    {% for layout, alike in files.layouts.items() %}
-        {% set header = fromjson(layout).names[0] | lower | replace('"', '') %}
-        {% for separator in ',;\t|' if separator in header and header.split(separator) | select('in', known) | list %}
-            {% do refuse(
-                alike[0] ~ ' has a line with more or fewer cells than its header' ~ ragged_line(alike[0], separator)
-                ~ '. Correct or remove that line. It may have been cut short.'
-            ) %}
-        {% endfor %}
-    {% endfor %}
 {% endmacro %}
 
 

@@ -1,23 +1,40 @@
 {# Works out how to read the log: which column plays which role, and the contributions' shape. #}
-{% macro log_layout(relation) %}
+{% macro log_layout(relation, labels) %}
     {% set source = describe_source(relation, 'log') %}
     {% set found = find_roles(source, roles() | reject('==', 'labeled_at')) %}
     {% set layout = {'source': source, 'roles': found, 'bias_columns': find_bias_columns(source, found)} %}
+    {% if 'type' in found and 'type' not in setting('columns') and ('label' in found or has_labels_apart()) %}
+        {% do found.pop('type') if holds_other_types(source, found.type) %}
+    {% endif %}
 
     {% if not source.columns %}
         {{ return(dict(layout, shape='nothing')) }}
     {% elif wide_features() is not none %}
-        {% do layout.update({'shape': 'wide', 'feature_columns': find_feature_columns(layout)}) %}
+        {% do layout.update(wide_layout(layout)) %}
     {% elif 'contribution_map' in found %}
-        {% set kind = found.contribution_map.kind %}
-        {% set is_array = kind == 'list' or (kind == 'text' and setting('feature_names') is not none) %}
-        {% do layout.update({'shape': 'array' if is_array else kind if kind in ['map', 'record', 'record_list'] else 'text'}) %}
+        {% do layout.update(nested_layout(source, found.contribution_map)) %}
     {% elif 'feature' in found and 'contribution' in found %}
-        {% do layout.update({'shape': 'long'}) %}
+        {% set names = as_nested(source, found.feature) %}
+        {% do layout.update({'shape': 'long'} if names.kind != 'list' else {
+            'shape': 'lists', 'lists': [names, as_nested(source, dict(found.contribution, is_list=true))],
+        }) %}
     {% endif %}
+
+    {# A column named like a feature holds that feature's raw values. In a map, only the scan sees the names. #}
+    {% set features = layout.get('feature_columns', []) | map(attribute='feature') | list + setting_list('feature_names') %}
+    {% for role in ['weight', 'segment'] if role not in setting('columns') and role in features | map('lower') %}
+        {% do found.pop(role, none) %}
+    {% endfor %}
+
+    {# The labels' file may say what was predicted, where the log does not. #}
+    {% set has_decisions = 'type' in found or 'prediction' in found or 'probability' in found %}
+    {% do layout.update({'roles_apart': []}) %}
+    {% for role in ['probability', 'prediction'] if has_labels_apart() and role not in found %}
+        {% do layout.roles_apart.append(role) if (not has_decisions or setting('columns').get(role))
+            and query_rows('select 1 from ' ~ labels ~ ' where ' ~ role ~ ' is not null limit 1') %}
+    {% endfor %}
     {% do refuse_missing(source, missing_columns(layout)) %}
 
-    {# A raw feature called `weight` or `type` takes that role unless it is turned off, so the roles are shown. #}
     {% set uses = [] %}
     {% for role, column in found.items() %}
         {% do uses.append(role if column.name == role else column.name ~ ' as ' ~ role) %}
@@ -30,7 +47,8 @@
 {# What the log lacks, with the remedy, or none. #}
 {% macro missing_columns(layout) %}
     {% set found = layout.roles %}
-    {% set apart = ['label', 'labeled_at'] if has_labels_apart() else ['labeled_at'] %}
+    {% set apart = ['labeled_at'] + (['label'] if has_labels_apart() else []) + layout.roles_apart
+        + (['feature', 'contribution'] if 'contribution_map' in found else []) %}
     {% for role, name in setting('columns').items() if name is not none and role not in found and role not in apart %}
         {{ return('column ' ~ name ~ ', which feature_audit_columns names as ' ~ role ~ '. Correct the name.') }}
     {% endfor %}
@@ -47,10 +65,10 @@
             'column for the outcome (type) or the true label (label). Name one in feature_audit_columns, or set '
             ~ 'feature_audit_labels_path or feature_audit_labels_relation.'
         ) }}
-    {% elif 'type' not in found and 'prediction' not in found and 'probability' not in found %}
+    {% elif 'type' not in found and 'prediction' not in found and 'probability' not in found and not layout.roles_apart %}
         {{ return("column for the model's prediction or probability. Name one in feature_audit_columns.") }}
     {% elif 'prediction_id' not in found and (layout.shape == 'long' or has_labels_apart()) %}
-        {{ return('prediction_id, which long rows and labels kept apart need. Name it in feature_audit_columns.') }}
+        {{ return('prediction_id, on which long rows and labels kept apart are joined. Name it in feature_audit_columns.') }}
     {% endif %}
     {{ return(none) }}
 {% endmacro %}
@@ -66,15 +84,18 @@
     {% if 'labels' in file_paths() and not source.layouts %}
         {% do refuse('no file with content matches feature_audit_labels_path (' ~ source.name ~ '). Correct the path.') %}
     {% endif %}
-    {% set found = find_roles(source, ['prediction_id', 'label', 'labeled_at', 'predicted_at']) %}
+    {% set found = find_roles(source, ['prediction_id', 'label', 'labeled_at', 'predicted_at', 'probability', 'prediction']) %}
     {% set required = ['prediction_id', 'label'] + (['labeled_at'] if setting('columns').get('labeled_at') else []) %}
     {% for role in required if source.columns and role not in found %}
-        {% do refuse_missing(source, role ~ ' column. Name it in feature_audit_columns.') %}
+        {% do refuse_missing(source, role ~ ' column' ~ (' to join on' if role == 'prediction_id' else '') ~ '. Name it in feature_audit_columns.') %}
     {% endfor %}
-    {% for file in (query_column(
-        'select feature_audit_file from ' ~ relation ~ ' group by 1 having count(' ~ found.prediction_id.sql ~ ') = 0'
+    {% for file, damage in (query_rows(
+        'select feature_audit_file, min(' ~ source.damage ~ ') from ' ~ relation ~ ' group by 1 '
+        ~ 'having count(' ~ found.prediction_id.sql ~ ') = 0 or count(' ~ source.damage ~ ') > 0'
     ) if source.layouts else []) %}
-        {% do refuse(file ~ ' has rows, but no prediction_id. Check that its header names its columns.') %}
+        {% do refuse(file ~ (
+            ' has a bad row: ' ~ damage ~ '.' if damage else ' has rows, but no prediction_id. Check that its header names its columns.'
+        )) %}
     {% endfor %}
     {{ return(found) }}
 {% endmacro %}

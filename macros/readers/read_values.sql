@@ -50,10 +50,16 @@
 
 {# Also reads a decimal comma, a typographic minus, a percentage, and a number alone in a list. #}
 {% macro text_to_number(text) -%}
+    {#- Of a value for each of the classes 0 and 1, in a list or a Spark ML vector, the second. They sum to 0 or to 1. -#}
+    {%- set pair = '^(?:[{].*values\\W+)?\\[\\s*([^\\s,]+)[\\s,]+([^\\s,]+)\\s*\\][}]?$' -%}
+    {%- set second = 'try_cast(' ~ regex_replace(text, pair, '\\2') ~ ' as double)' -%}
     coalesce(
         try_cast({{ text }} as double),
         try_cast(replace(replace(replace(
             {{ regex_replace(text, '^\\s*\\[\\s*([^,]*?)\\s*\\]\\s*$', '\\1') }}, ',', '.'), '−', '-'), '%', 'e-2') as double),
+        {% if positive_classes()[0] == '1' -%}
+            case when round(try_cast({{ regex_replace(text, pair, '\\1') }} as double) + {{ second }}, 3) in (0, 1) then {{ second }} end,
+        {%- endif %}
         case lower(trim({{ text }}))
             when 'nan' then cast('NaN' as double)
             when 'inf' then cast('Infinity' as double)

@@ -21,7 +21,8 @@
             {% set column = find_column(source, by_name, role) %}
         {% endif %}
         {% if column is not none %}
-            {% do found.update({role: dict(column, kind=type_kind(column.type))}) %}
+            {% set column = dict(column, kind=type_kind(column.type)) %}
+            {% do found.update({role: with_dates_in_order(source, column) if role.endswith('_at') else column}) %}
         {% endif %}
     {% endfor %}
     {{ return(found) }}
@@ -69,9 +70,11 @@
 {% endmacro %}
 
 
-{# In lower case. The first is the name under which a bare array's extra value is reported. #}
+{# In lower case. The first two are the names under which a bare array's extra value is reported. #}
 {% macro bias_names() %}
-    {{ return(['(last array value)'] + setting_list('bias_names') | map('string') | map('lower') | list) }}
+    {% set names = setting_list('bias_names') %}
+    {% set usual = ['intercept', 'X.Intercept.'] if names == setting_defaults().bias_names else [] %}
+    {{ return(['(last array value)', '(first array value)'] + (names + usual) | map('string') | map('lower') | list) }}
 {% endmacro %}
 
 

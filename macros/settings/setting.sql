@@ -35,6 +35,17 @@
 
 
 {% macro setting(name) %}
+    {% set value = feature_audit.given_setting(name) %}
+    {# Near the threshold, a contribution in probability units is about a fifth of the same one in log-odds. #}
+    {% if value is none and name in ['min_contribution', 'unstable_high', 'unstable_low'] and feature_audit.setting('units') == 'probability' %}
+        {{ return(feature_audit.setting_defaults()[name] / 5) }}
+    {% endif %}
+    {{ return(feature_audit.setting_defaults()[name] if value is none else value) }}
+{% endmacro %}
+
+
+{# None where the user has not set it. #}
+{% macro given_setting(name) %}
     {% set key = 'feature_audit_' ~ name %}
     {# var() renders text as Jinja. Text from the command line is data, and a ref() belongs to one model only. #}
     {% set from_command_line = invocation_args_dict.get('vars') or {} %}
@@ -46,11 +57,7 @@
     {% else %}
         {% set value = var(key, none) %}
     {% endif %}
-    {# Near the threshold, a contribution in probability units is about a fifth of the same one in log-odds. #}
-    {% if value is none and name in ['min_contribution', 'unstable_high', 'unstable_low'] and feature_audit.setting('units') == 'probability' %}
-        {{ return(feature_audit.setting_defaults()[name] / 5) }}
-    {% endif %}
-    {{ return(feature_audit.setting_defaults()[name] if value is none else value) }}
+    {{ return(value) }}
 {% endmacro %}
 
 

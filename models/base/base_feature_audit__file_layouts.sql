@@ -9,7 +9,7 @@
         modified_at,
         md5(concat_ws(
             ' ', source_file, format, size, modified_at, footer_checksum, content_checksum,
-            {{ text_literal(tojson(setting('csv_options'))) }}
+            {{ text_literal(tojson([setting('csv_options'), setting('columns')])) }}
         )) as file_stamp
     from {{ ref('base_feature_audit__files') }}
 {%- endset %}

@@ -20,6 +20,9 @@ labels as (
         {{ read_id(columns.prediction_id) }} as prediction_id,
         {{ truncate_time(slice_unit(), read_time(columns.predicted_at)) }} as slice_start,
         {{ read_class(columns.label) }} as label,
+        {{ read_class(columns.prediction) }} as prediction,
+        {{ read_number(columns.probability) }} as probability,
+        coalesce({{ unreadable_number(columns.probability) }}, {{ to_text('null') }}) as unreadable_probability,
         {{ read_time(columns.labeled_at) }} as labeled_at,
         coalesce({{ unreadable_time(columns.labeled_at) }}, {{ unreadable_time(columns.predicted_at) }}) as unreadable_cell
     from source
@@ -35,7 +38,14 @@ per_prediction as (
         min(label) as label,
         min(coalesce(label, '')) != max(coalesce(label, '')) as was_corrected,
         coalesce(min(label) != max(label), false) as has_both_labels,
-        min('in ' || source_file || ', ' || unreadable_cell) as problem
+        min('in ' || source_file || ', ' || unreadable_cell) as problem,
+        min(prediction) as prediction,
+        min(probability) as probability,
+        case
+            when min(prediction) != max(prediction) or min(probability) != max(probability)
+                then min(source_file) || ' gives it two predictions or probabilities. Keep one, or put them in the log'
+            else min('in ' || source_file || ', ' || unreadable_probability)
+        end as prediction_problem
     from labels
     where prediction_id is not null
     group by prediction_id, slice_start
@@ -78,6 +88,9 @@ select
     per_prediction.slice_start,
     case when per_prediction.was_corrected then latest.label else per_prediction.label end as label,
     per_prediction.has_both_labels,
+    per_prediction.prediction,
+    per_prediction.probability,
+    per_prediction.prediction_problem,
     coalesce(per_prediction.problem, latest.problem) as problem
 from per_prediction
 left join latest on {{ same_keys('per_prediction', 'latest', prediction) }}

@@ -5,8 +5,9 @@
 {%- set is_long = has_long_rows(log_rows) %}
 
 {#- What was listed before still holds while its file, this SQL and the labels kept apart are all unchanged. #}
-{%- set labels_digest = 'select ' ~ to_text(sum_of_hashes(['prediction_id', 'slice_start', 'label', 'problem']))
-    ~ ' from ' ~ ref('base_feature_audit__labels') %}
+{%- set labels_digest = 'select ' ~ to_text(sum_of_hashes([
+    'prediction_id', 'slice_start', 'label', 'problem', 'probability', 'prediction', 'prediction_problem',
+])) ~ ' from ' ~ ref('base_feature_audit__labels') %}
 {%- set listing_version = code_version([log_rows], query_column(labels_digest) if files and has_labels_apart() else []) %}
 {%- set still_valid %}
     select * from {{ this }}

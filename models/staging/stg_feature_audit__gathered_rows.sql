@@ -4,17 +4,26 @@
 
 {% if has_long_rows(log_rows) -%}
 
-    {%- set prediction %}
-        prediction_id, model_name, model_version, dataset, segment, slice_start, period_start,
-        logged_type, logged_label, logged_prediction, late_label, label_problem,
-        probability, weight, base_value, base_value_column
-    {%- endset %}
+    {%- set prediction = 'prediction_id, model_name, model_version, dataset, slice_start, period_start' %}
+    {%- set details = {} %}
+    {%- for column in ['segment', 'logged_type', 'logged_label', 'logged_prediction', 'late_label', 'label_problem', 'base_value_column'] %}
+        {%- do details.update({column: [column, dbt.type_string()]}) %}
+    {%- endfor %}
+    {%- for column in ['probability', 'weight', 'base_value'] %}
+        {%- do details.update({column: [column, 'double']}) %}
+    {%- endfor %}
+    {%- set loaded = 'coalesce(loaded_at, ' ~ time_literal('1900-01-01 00:00:01') ~ ')' %}
+    {%- set content = 'cast(' ~ fast_hash(details | list) ~ ' as double)' %}
 
-    -- The rows of a prediction are gathered, wherever and whenever they were loaded.
+    -- The rows of a prediction are gathered, wherever and whenever they were loaded. The latest says what it was.
     with gathered as (
 
         select
             {{ prediction }},
+            max_by({{ record_of(details) }}, {{ loaded }}) as details,
+            -- Ordered by time and then by content, the latest rows are alike if both ends of that order are.
+            max({{ record_of({'loaded': [loaded, utc_type()], 'content': [content, 'double']}) }}) as high,
+            max({{ record_of({'loaded': [loaded, utc_type()], 'content': ['-' ~ content, 'double']}) }}) as low,
             min(source_file) as source_file,
             min(predicted_at) as predicted_at,
             min(logged_time) as logged_time,
@@ -74,6 +83,9 @@
 
     select
         {{ prediction }},
+        {% for column in details -%}
+            listed.details.{{ column }},
+        {% endfor -%}
         source_file,
         predicted_at,
         logged_time,
@@ -81,7 +93,12 @@
         unreadable_cell,
         feature_names,
         feature_contributions,
-        coalesce(row_problem, case when has_repeats then {{ repeated_feature('feature_names') }} end) as contribution_problem
+        case
+            when row_problem is not null then row_problem
+            when listed.high.content != -listed.low.content
+                then 'that id has rows that differ. Remove one, or add a loaded_at column so that the latest wins'
+            when has_repeats then {{ repeated_feature('feature_names') }}
+        end as contribution_problem
     from listed
 
 {%- else -%}

@@ -2,7 +2,7 @@
 
 {%- set log = ref('base_feature_audit__log') %}
 {%- set labels = ref('base_feature_audit__labels') %}
-{%- set layout = log_layout(log) %}
+{%- set layout = log_layout(log, labels) %}
 {%- set columns = layout.roles %}
 {%- set shape = contribution_shape(layout) %}
 
@@ -10,6 +10,7 @@ with typed as (
 
     select
         feature_audit_file as source_file,
+        {{ layout.source.damage }} as damage,
         {{ read_id(columns.prediction_id) }} as prediction_id,
         {{ read_key(columns.model_name) }} as model_name,
         {{ read_key(columns.model_version) }} as model_version,
@@ -71,8 +72,7 @@ parsed as (
         select
             *,
             {{ shape.names }} as feature_names,
-            {{ list_transform(shape.amounts, 'item', text_to_number('item')) if shape.is_text else shape.amounts }}
-                as feature_contributions
+            {{ shape_amounts(shape) }} as feature_contributions
         from parsed
 
     ),
@@ -93,7 +93,9 @@ parsed as (
                     end,
                 {% endif -%}
                 {% if shape.may_repeat -%}
-                    case when {{ has_repeats('feature_names') }} then {{ repeated_feature('feature_names') }} end,
+                    case when {{ shape.may_repeat }} then
+                        case when {{ has_repeats('feature_names') }} then {{ repeated_feature('feature_names') }} end
+                    end,
                 {% endif -%}
                 null
             ) as contribution_problem
@@ -102,11 +104,12 @@ parsed as (
     ),
 {%- endif %}
 
+-- A line that was cut short may hold half an id or half a label.
 dated as (
 
     select
         source_file,
-        prediction_id,
+        case when damage is null then prediction_id end as prediction_id,
         model_name,
         model_version,
         dataset,
@@ -117,14 +120,16 @@ dated as (
         {{ truncate_time(setting('period'), 'predicted_at') }} as period_start,
         loaded_at,
         logged_type,
-        logged_label,
-        logged_prediction,
-        probability,
+        case when damage is null then logged_label end as logged_label,
+        {% if 'prediction' not in layout.roles_apart -%}
+            case when damage is null then logged_prediction end as logged_prediction,
+        {%- endif %}
+        {{ 'probability,' if 'probability' not in layout.roles_apart }}
         weight,
         base_value,
         base_value_column,
-        unreadable_cell,
-        contribution_problem,
+        coalesce(damage, unreadable_cell) as unreadable_cell,
+        coalesce(damage, contribution_problem) as contribution_problem,
         {{ 'feature, contribution' if layout.shape == 'long' else 'feature_names, feature_contributions' }}
     from {{ 'parsed' if layout.shape == 'long' else 'checked' }}
 
@@ -140,7 +145,9 @@ labels as (
 select
     dated.*,
     labels.label as late_label,
-    labels.problem as label_problem
+    {{ 'labels.prediction as logged_prediction,' if 'prediction' in layout.roles_apart }}
+    {{ 'labels.probability,' if 'probability' in layout.roles_apart }}
+    {{ 'coalesce(labels.problem, labels.prediction_problem)' if layout.roles_apart else 'labels.problem' }} as label_problem
 from dated
 left join labels
     on {{ same_keys('dated', 'labels', ['prediction_id', 'slice_start'] if are_labels_dated(labels) else ['prediction_id']) }}

@@ -1,12 +1,12 @@
 {#
     A shape turns the log's own `columns` into two lists of one length: `names`, and `amounts` (text, with `is_text`).
-    `problem` says why a row's lists cannot be used. With `may_repeat`, each row is checked for a repeated name.
+    `problem` says why a row's lists cannot be used. Rows for which `may_repeat` holds are checked for a repeated name.
 #}
 {% macro contribution_shape(layout) %}
     {{ return({
         'map': map_shape,
-        'record': record_shape,
         'record_list': record_list_shape,
+        'lists': lists_shape,
         'text': text_shape,
         'array': array_shape,
         'wide': wide_shape,
@@ -14,6 +14,11 @@
         'nothing': wide_shape,
     }[layout.shape](layout)) }}
 {% endmacro %}
+
+
+{% macro shape_amounts(shape) -%}
+    {{ list_transform(shape.amounts, 'item', text_to_number('item')) if shape.is_text else shape.amounts }}
+{%- endmacro %}
 
 
 {% macro no_contributions() %}{{ return("'it has no contributions. Fill them in, or leave the row out'") }}{% endmacro %}

@@ -20,7 +20,7 @@
     {%- endset %}
     {{ return({
         'is_text': true,
-        'may_repeat': true,
+        'may_repeat': 'true',
         'columns': {'contribution_text': trimmed},
         'names': 'parsed_names',
         'amounts': 'value_texts',

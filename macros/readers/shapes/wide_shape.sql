@@ -43,6 +43,48 @@
 {% endmacro %}
 
 
+{# A pattern takes every column that fits it, so their values say which are no features, and which roles are. #}
+{% macro wide_layout(layout) %}
+    {% set columns = find_feature_columns(layout) %}
+    {% if wide_features() != '*' %}
+        {{ return({'shape': 'wide', 'feature_columns': columns}) }}
+    {% endif %}
+    {% set doubtful = [] %}
+    {% for role in ['weight', 'segment'] if role in layout.roles and role not in setting('columns') %}
+        {% do doubtful.append(dict(layout.roles[role], feature=layout.roles[role].name)) %}
+    {% endfor %}
+    {% for name, values in (profile_values(layout, wide_shape(dict(layout, feature_columns=doubtful))) if doubtful else {}).items() %}
+        {% do columns.extend(doubtful | selectattr('feature', '==', name)) if values.least < 0 and not values.is_whole %}
+    {% endfor %}
+
+    {% set profiles = profile_values(layout, wide_shape(dict(layout, feature_columns=columns))) %}
+    {% set has_fractions = profiles.values() | rejectattr('is_whole') | list %}
+    {% set features, constants = [], [] %}
+    {% for column in columns %}
+        {% set values = profiles.get(column.feature) %}
+        {% if values and has_fractions and values.least >= 0 and (values.least > 1000 or values.is_whole and values.greatest >= 10) %}
+            {% do tell('leaving out column ' ~ column.name ~ ', which holds ids, times or counts') %}
+        {% else %}
+            {% do features.append(column) %}
+        {% endif %}
+    {% endfor %}
+
+    {# A constant is the bias if the rows add up with it alone. A stuck feature would leave the real bias missing. #}
+    {% set profiles = profiles if features | length == columns | length
+        else profile_values(layout, wide_shape(dict(layout, feature_columns=features))) %}
+    {% for column in features if not layout.bias_columns and column.feature in profiles %}
+        {% set values = profiles[column.feature] %}
+        {% do constants.append(dict(column, kind=type_kind(column.type))) if values.is_constant and values.adds_up and not values.is_zero %}
+    {% endfor %}
+    {% set bias = constants if constants | length == 1 else [] %}
+    {{ return({
+        'shape': 'wide',
+        'feature_columns': features | rejectattr('sql', 'in', bias | map(attribute='sql') | list) | list,
+        'bias_columns': layout.bias_columns + bias,
+    }) }}
+{% endmacro %}
+
+
 {# The columns that feature_audit_features selects, each with its `feature`. Empty if a listed one is missing. #}
 {% macro find_feature_columns(layout) %}
     {% set wanted = wide_features() %}
@@ -68,7 +110,7 @@
         {% set column = find_column(layout.source, by_name, name) %}
         {% if column is none %}
             {{ return([]) }}
-        {% elif column.sql not in with_role %}
+        {% elif column.sql not in with_role or (name | lower in ['weight', 'segment'] and name | lower not in setting('columns')) %}
             {% do selected.append(dict(column, feature=name)) %}
         {% elif column.sql not in layout.bias_columns | map(attribute='sql') %}
             {% do refuse(

@@ -10,6 +10,8 @@ with problems as (
     union all
     select * from {{ ref('int_feature_audit__value_problems') }}
     union all
+    select * from {{ ref('int_feature_audit__column_problems') }}
+    union all
     select * from {{ ref('int_feature_audit__sign_problems') }}
     union all
     select * from {{ ref('int_feature_audit__unit_problems') }}

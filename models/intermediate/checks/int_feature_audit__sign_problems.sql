@@ -1,6 +1,8 @@
 {{ config(materialized='ephemeral') }}
 
 {%- set declared = setting('sign') %}
+{#- 500 rows, less the outcomes too small to be measured. #}
+{%- set least_rows = 500 - 4 * 9 %}
 {%- set directions = {
     'positive_class': '1',
     'negative_class': '-1',
@@ -111,6 +113,48 @@ fits as (
 
 ),
 
+-- A top-k log overlaps under every convention. Whole predicted classes then show which parts them best.
+predicted_classes as (
+
+    select
+        subject,
+        convention,
+        is_predicted_positive,
+        sum(sample_size) as sample_size,
+        sum(sample_size * turn * mean_total) / sum(sample_size) as mean_total
+    from candidates
+    where in_period = '' and margin_source != 'probability' and turn is not null
+    group by subject, convention, is_predicted_positive
+
+),
+
+distances as (
+
+    select
+        subject,
+        convention,
+        sum(sample_size) as sample_size,
+        sum(case when is_predicted_positive then mean_total else -mean_total end) as distance
+    from predicted_classes
+    group by subject, convention
+    having count(*) = 2
+
+),
+
+doubts as (
+
+    select
+        assumed.subject,
+        other.convention,
+        row_number() over (order by assumed.subject asc, round(other.distance, 6) desc, other.convention asc) as place
+    from distances as assumed
+    inner join distances as other on assumed.subject = other.subject and assumed.convention != other.convention
+    where
+        assumed.convention = '{{ declared }}' and other.sample_size >= {{ least_rows }} and other.distance >= assumed.distance
+        and {{ 'false' if given_setting('sign') else 'true' }}
+
+),
+
 contradictions as (
 
     select
@@ -160,3 +204,12 @@ select
     || ' then add up against its own predictions. They fit feature_audit_sign: ' || convention || '.' as message
 from contradictions
 where place = 1 and (select max(wrong_probabilities.subject) from wrong_probabilities) is null
+
+union all
+
+select
+    5 as priority,
+    {{ text_literal(log_name()) }} || ': the contributions of ' || subject || ' fit feature_audit_sign: ' || convention
+    || ' at least as well as the default, positive_class. Set feature_audit_sign to the one that your tool uses.' as message
+from doubts
+where place = 1 and (select count(*) from contradictions) = 0

@@ -7,6 +7,11 @@ with suspects as (
     select
         statistics.feature,
         statistics.value_count + statistics.not_finite_count > cells.row_count as is_repeated,
+        case lower(statistics.feature)
+            when 'weight'
+                then {{ 'false' if 'weight' in setting('columns') else 'cells.w != cells.row_count or cells.w2 != cells.w' }}
+            when 'segment' then {{ 'false' if 'segment' in setting('columns') else "cells.segment != 'default'" }}
+        end as is_also_a_role,
         greatest(-statistics.min_help, statistics.max_help) > {{ largest }} as is_huge
     from {{ ref('int_feature_audit__statistics') }} as statistics
     inner join {{ ref('int_feature_audit__open_sums') }} as cells
@@ -31,10 +36,14 @@ select distinct
     4 as priority,
     {{ text_literal(log_name()) }} || ': the feature "' || feature || case
         when is_repeated then '" appears twice in one map. Log one contribution per feature and prediction.'
+        when is_also_a_role
+            then
+                '" is named like a column of the log. If that holds its raw values, set feature_audit_columns: {'
+                || lower(feature) || ': null}. If it has that role, set {' || lower(feature) || ': ' || lower(feature) || '}.'
         else '" has a value over the limit of {{ limits().contribution_size }} in size. Check that it is a contribution.'
     end as message
 from suspects
-where is_repeated or is_huge
+where is_repeated or is_also_a_role or is_huge
 
 union all
 

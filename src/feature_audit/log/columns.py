@@ -12,7 +12,7 @@ import pyarrow as pa
 from feature_audit.log.explained import Floats
 
 # The default of `feature_audit_bias_names`: the audit would not score a feature with such a name.
-_BIAS_NAMES = {"bias", "biasterm", "(intercept)", "expected_value", "base_value"}
+_BIAS_NAMES = {"bias", "biasterm", "(intercept)", "expected_value", "base_value", "intercept", "x.intercept."}
 
 
 def checked_names(given: Sequence[Any] | None, count: int) -> list[str]:

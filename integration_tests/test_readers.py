@@ -1,0 +1,177 @@
+"""What the readers make of awkward files. Only staging is built, which is quick."""
+
+import json
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from support.warehouse import errors_of
+
+ROWS = [{"a": 0.5, "b": -0.25}, {"a": -1.5, "b": 0.75}, {"a": 0.125, "b": 2.0}]
+PROBABILITIES = [0.6, 0.3, 0.9]
+
+
+def read(warehouse, path, **settings):
+    """Each prediction, with its contributions as a dict."""
+    rows = warehouse.run("--select", "+stg_feature_audit__predictions", path=path, **settings).query(
+        "from stg_feature_audit__predictions where status != 'blank' order by model_name, prediction_id"
+    )
+    pairs = zip(rows.feature_names, rows.feature_contributions, rows.status, strict=True)
+    return rows.assign(
+        values=[dict(zip(n, c, strict=True)) if s != "rejected" else None for n, c, s in pairs]
+    )
+
+
+def write(path, cells, **columns):
+    """Three predictions, as Parquet's own types, as JSON, or as Python's text in a CSV."""
+    table = {"prediction_id": [1, 2, 3], "label": [1, 0, 1], "probability": PROBABILITIES} | columns
+    table |= {"contribution_map": cells} if cells else {}
+    if path.suffix == ".parquet":
+        pq.write_table(pa.table(table), path)
+    elif path.suffix == ".jsonl":
+        pd.DataFrame(table).to_json(path, orient="records", lines=True)
+    else:
+        pd.DataFrame(table).to_csv(path, index=False)
+    return path
+
+
+def each(form):
+    return [[form(name, value) for name, value in row.items()] for row in ROWS]
+
+
+RECORDS = each(lambda name, value: {"rank": 1, "feature_value": "x", "Feature": name, "shap_value": value})
+UNCLEAR = each(lambda name, value: {"of": name, "x": 7.5, "y": value})
+BY_CLASS = each(lambda n, v: {"name": n, "by": [{"is": "yes", "phi": v}, {"is": "no", "phi": -v}]})
+LISTS = [{"values": [7, 8], "columns": list(row), "attributions": list(row.values())} for row in ROWS]
+VECTORS = [
+    {"type": 1, "size": None, "indices": None, "values": [-0.5, 0.5, -0.25]},
+    {"type": 1, "size": None, "indices": None, "values": [-0.5, -1.5, 0.75]},
+    {"type": 0, "size": 3, "indices": [0, 1, 2], "values": [-0.5, 0.125, 2.0]},
+]
+NAMED = {"feature_names": ["a", "b"]}
+
+
+@pytest.mark.parametrize(
+    ("suffix", "cells", "columns", "settings"),
+    [
+        ("parquet", RECORDS, {}, {}),
+        ("csv", RECORDS, {}, {}),
+        ("jsonl", UNCLEAR, {}, {"columns": {"contribution": "y"}}),
+        ("parquet", BY_CLASS, {"label": ["yes", "no", "yes"]}, {"positive_label": "yes"}),
+        ("parquet", LISTS, {}, {}),
+        ("jsonl", None, {"feature": each(lambda n, v: n), "contribution": each(lambda n, v: v)}, {}),
+        ("jsonl", [{n: [-v, v] for n, v in row.items()} for row in ROWS], {}, {}),
+        ("jsonl", each(lambda n, v: [-v, v]), {"probability": [[1 - p, p] for p in PROBABILITIES]}, NAMED),
+        (
+            "jsonl",
+            VECTORS,
+            {"probability": [{"type": 1, "values": [1 - p, p]} for p in PROBABILITIES]},
+            NAMED,
+        ),
+    ],
+    ids=["records", "printed", "picked", "by class", "lists", "list columns", "pairs", "matrix", "vectors"],
+)
+def test_nested_forms(suffix, cells, columns, settings, warehouse, tmp_path):
+    rows = read(warehouse, write(tmp_path / f"log.{suffix}", cells, **columns), **settings)
+    assert [{name: values[name] for name in "ab"} for values in rows["values"]] == ROWS
+    assert list(rows.probability) == PROBABILITIES
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "mention"),
+    [
+        (json.dumps({"type": "TP", "contribution_map": UNCLEAR[0]}), {}, "{contribution: FIELD}"),
+        (
+            "\n".join(json.dumps({"type": "TP", "contribution_map": [i % 2 + 1, i, -i]}) for i in range(20)),
+            NAMED,
+            "either end",
+        ),
+    ],
+    ids=["two numbers", "two biases"],
+)
+def test_what_the_rows_leave_open_is_asked(text, settings, mention, warehouse, tmp_path):
+    (tmp_path / "log.jsonl").write_text(text)
+    select = ["--select", "+stg_feature_audit__log_rows"]
+    assert mention in errors_of(warehouse.dbt("run", *select, path=tmp_path / "log.jsonl", **settings))
+
+
+def test_odd_lines_in_csv_files(warehouse, tmp_path):
+    header = "model_name,prediction_id,type,shap_a,shap_b\n"
+    body = "@,1,TP,0.5,-0.25\n@,2,TN,-1.5,0.75\n"
+    files = {
+        "title": 'sep=;\nScores, "March\n\n' + (header + body).replace(",", ";"),
+        "spaces": header + " \t \n" + body + "   ",
+        "mixed": header + body.replace("\n", "\r\n", 1),
+        "two lines": header.replace("\n", ",note\n") + body.replace("\n", ',"one\ntwo"\n'),
+        "cut": header + body + "@,1,FP,0.3",
+        "cut in quotes": header + body + '@,3,"F',
+        "extra": header + "@,3,TP,0,5,1\n" + body,
+    }
+    for name, text in files.items():
+        (tmp_path / f"{name}.csv").write_bytes(text.replace("@", name).encode())
+    (tmp_path / "deeper").mkdir()
+    (tmp_path / "mixed.csv").rename(tmp_path / "deeper/mixed.csv")
+
+    rows = read(warehouse, tmp_path / "**/*.csv", features="shap_*")
+    good, bad = rows[rows.status == "labelled"], rows[rows.status != "labelled"]
+    assert good.groupby("model_name")["values"].agg(list).to_dict() == dict.fromkeys(files, ROWS[:2])
+    causes = bad.rejection.str.extract("its line has (fewer|more) cells")[0]
+    assert dict(zip(bad.model_name, causes, strict=True)) == {
+        "cut": "fewer",
+        "cut in quotes": "fewer",
+        "extra": "more",
+    }
+
+
+def test_a_cut_line_of_json_is_one_bad_row(warehouse, tmp_path):
+    path = write(tmp_path / "log.jsonl", ROWS)
+    path.write_text(path.read_text()[:-9])
+    audit = warehouse.score(path=path, max_bad_row_share=0.4).table("input_audit")
+    assert audit[["rows_read", "rows_labelled", "rows_rejected"]].to_numpy().tolist() == [[3, 2, 1]]
+    assert "cut short" in str(audit.rejected_examples[0])
+
+
+@pytest.mark.parametrize(
+    ("dates", "days"),
+    [
+        (["13/03/2026", "1/4/2026 09:30", "02-04-2026"], ["03-13", "04-01", "04-02"]),
+        (["3/13/2026 1:00 PM", "04/01/2026", "04/02/2026"], ["03-13", "04-01", "04-02"]),
+        (["13/03/2026", "03/14/2026", "01/04/2026"], []),
+    ],
+    ids=["day first", "month first", "both"],
+)
+def test_dates_whose_column_shows_their_order(dates, days, warehouse, tmp_path):
+    rows = read(warehouse, write(tmp_path / "log.csv", ROWS, predicted_at=dates))
+    assert list(rows[rows.status == "labelled"].period_start.dt.strftime("%m-%d")) == days
+
+
+def test_what_a_star_takes(warehouse, tmp_path):
+    log = (
+        pd.DataFrame(ROWS).rename(columns={"a": "weight", "b": "segment"}).assign(unused=0, c=[0.1, 0.2, 0.3])
+    )
+    probability = 1 / (1 + 2.718281828 ** (0.4 - log.sum(axis=1)))
+    others = {"row": [0, 7, 14], "at": [1.7e9, 1.7e9 + 0.5, 1.8e9], "none": -0.4, "type": ["x", "y", "x"]}
+    path = write(tmp_path / "log.parquet", None, probability=probability, **log.assign(**others))
+    rows = read(warehouse, path, features="*", columns={"dataset": "type"})
+    assert list(rows["values"]) == log.to_dict("records")
+    assert set(zip(rows.weight, rows.base_value, strict=True)) == {(1, -0.4)}
+
+
+def test_raw_columns_take_no_role(warehouse, tmp_path):
+    raw = {"weight": [50, 60, 70], "segment": list("xyz"), "type": list("pqr")}
+    shap = {f"shap_{name}": [0.1, 0.2, 0.3] for name in raw}
+    rows = read(warehouse, write(tmp_path / "log.csv", None, **raw, **shap), features="shap_*")
+    assert set(zip(rows.weight, rows.segment, rows.status, strict=True)) == {(1, "default", "labelled")}
+
+
+def test_the_latest_long_row_says_what_the_prediction_was(warehouse, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "prediction_id,label,probability,feature,contribution,loaded_at\n"
+        "1,1,0.8,a,0.5,2026-01-01\n1,1,0.8,b,0.7,2026-01-01\n1,0,0.4,a,-0.9,2026-01-02\n"
+        "2,1,0.8,a,0.5,2026-01-01\n2,0,0.8,b,0.7,2026-01-01\n"
+    )
+    corrected, contested = read(warehouse, tmp_path / "log.csv").itertuples()
+    assert (corrected.true_class, corrected.probability) == ("negative", 0.4)
+    assert corrected.values == {"a": -0.9, "b": 0.7}
+    assert "rows that differ" in contested.rejection

@@ -1,0 +1,58 @@
+{# What names and types leave open, and the log's first rows settle. #}
+
+{% macro sample_of(source) %}(select * from {{ source.relation }} limit 1000) as sample_rows{% endmacro %}
+
+
+{# Name → what its values are like, and by how much the rows' sums miss their margins. #}
+{% macro profile_values(layout, shape) %}
+    {% set probability = read_number(layout.roles.probability) %}
+    {% set query %}
+        with shaped as (
+            select
+                {% for name, expression in shape.columns.items() %}{{ expression }} as {{ name }}, {% endfor %}
+                {{ probability }} as probability
+            from {{ sample_of(layout.source) }}
+        ),
+        listed as (select probability, {{ shape.names }} as names, {{ shape_amounts(shape) }} as amounts from shaped),
+        summed as (select *, {{ list_sum('amounts') }} as total from listed)
+        select
+            term, count(*), count(distinct round(amount, 5)), min(amount), max(amount), min(amount = floor(amount)),
+            max(abs({{ 'total' if setting('units') == 'probability' else '1 / (1 + exp(least(-total, 50)))' }} - probability))
+        from ({{ select_unnested('summed', ['probability', 'total'], 'names', 'amounts') }}) as unnested
+        where {{ is_finite('amount') }}
+        group by term
+    {% endset %}
+    {% set profiles = {} %}
+    {% for name, count, distinct_count, least, greatest, is_whole, miss in query_rows(query) %}
+        {% do profiles.update({name: {
+            'count': count, 'distinct_count': distinct_count, 'least': least, 'greatest': greatest, 'is_whole': is_whole,
+            'is_zero': least == greatest == 0, 'is_constant': count >= 3 and greatest - least < 1e-5,
+            'adds_up': miss is not none and miss < 0.01,
+        }}) %}
+    {% endfor %}
+    {{ return(profiles) }}
+{% endmacro %}
+
+
+{# A `type` column without one outcome in it is a raw feature. #}
+{% macro holds_other_types(source, column) %}
+    {% set types = query_column('select distinct upper(' ~ read_text(column) ~ ') from ' ~ sample_of(source)) | select | list %}
+    {{ return(types and not types | select('in', ['TP', 'FP', 'TN', 'FN', 'PENDING', 'NAN', 'NULL', 'NONE', 'NA', 'N/A', '\\N']) | list) }}
+{% endmacro %}
+
+
+{# Dates such as 13/03/2026 are put in ISO order, if all that show their order show the same one. #}
+{% macro with_dates_in_order(source, column) %}
+    {% set text, date = read_text(column), '^(\\d\\d?)[-/](\\d\\d?)[-/](\\d{4})' %}
+    {% if column.kind != 'text' or setting('timestamp_format') is not none
+        or not query_rows('select 1 from ' ~ sample_of(source) ~ ' where ' ~ regex_matches(text, date) ~ ' limit 1') %}
+        {{ return(column) }}
+    {% endif %}
+    {% set over_12 = '(1[3-9]|2\\d|3[01])[-/]' %}
+    {% set day_first, month_first = query_rows(
+        'select max(' ~ regex_matches(text, '^' ~ over_12) ~ '), max(' ~ regex_matches(text, '^\\d\\d?[-/]' ~ over_12) ~ ') from '
+        ~ source.relation
+    )[0] %}
+    {% set in_order = regex_replace(text, date, '\\3-\\2-\\1' if day_first else '\\3-\\1-\\2') %}
+    {{ return(column if day_first == month_first else dict(column, sql=in_order)) }}
+{% endmacro %}
