@@ -48,7 +48,9 @@ def test_a_root_config_that_would_lose_history_is_refused_by_name(config, frozen
 def test_a_clone_gets_the_whole_history_and_a_deferred_run_changes_none(frozen, warehouse, tmp_path):
     profile = yaml.safe_load((PROJECT / "profiles.yml").read_text())
     outputs = profile["feature_audit"]["outputs"]
-    outputs |= {schema: outputs["duckdb"] | {"schema": schema} for schema in ("cloned", "deferred")}
+    outputs |= {
+        schema: outputs["duckdb"] | {"schema": schema} for schema in ("cloned", "deferred", "partial")
+    }
     warehouse.project = project_with_metrics(tmp_path / "project", {})
     (warehouse.project / "profiles.yml").write_text(yaml.dump(profile))
     assert warehouse.dbt("parse", "--write-json", **frozen).success
@@ -60,15 +62,34 @@ def test_a_clone_gets_the_whole_history_and_a_deferred_run_changes_none(frozen, 
     cloned = warehouse.dbt("clone", *state, **frozen)
     assert cloned.success, errors_of(cloned)
     warehouse.score(**frozen)
-    assert_same_table(
-        warehouse.query("from cloned.feature_scores order by feature"), reference.scores(pd.concat(DAYS))
-    )
-
     warehouse.target = "deferred"
-    deferred = ["--defer", *state, "--select", "base_feature_audit__files+"]
-    assert "lacks 1 frozen batches" in warehouse.refusal(*deferred, **frozen)
+    warehouse.score("--defer", *state, **frozen)
+    for schema in "cloned", "deferred":
+        scores = warehouse.query(f"from {schema}.feature_scores order by feature")
+        assert_same_table(scores, reference.scores(pd.concat(DAYS)))
+
+    warehouse.target = "partial"
+    selected = ["--select", "base_feature_audit__files+", "--exclude", "int_feature_audit__accepted_batches"]
+    assert "lacks 1 frozen batches" in warehouse.refusal("--defer", *state, *selected, **frozen)
     assert_same_table(warehouse.query("from int_feature_audit__accepted_batches"), stored)
     assert len(warehouse.query("select distinct batch_id from int_feature_audit__statistics")) == 2
+
+
+def test_a_partial_run_after_an_empty_one_keeps_the_history(frozen, warehouse):
+    warehouse.score("--empty", **frozen)
+    selected = ["+feature_scores", "--exclude", "int_feature_audit__stored_batches"]
+    warehouse.run("--select", *selected, **frozen)
+    assert_same_table(warehouse.table("feature_scores"), reference.scores(pd.concat(DAYS[:2])))
+
+
+def test_an_edit_to_how_the_log_is_opened_is_scanned(warehouse, tmp_path):
+    path = logs.write_maps(DAYS[0], tmp_path / "log.parquet")
+    warehouse.score(path=path)
+    warehouse.project = project_with_metrics(tmp_path / "project", {})
+    model = warehouse.project / "models/base/base_feature_audit__log.sql"
+    source = "{{ select_source('log') }}"
+    model.write_text(model.read_text().replace(source, f"select * from ({source}) where label = 1"))
+    assert warehouse.score(path=path).table("input_audit").rows_read.item() == DAYS[0].label.sum()
 
 
 def test_the_demo_and_a_users_log_never_mix(warehouse, tmp_path):

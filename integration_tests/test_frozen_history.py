@@ -53,6 +53,19 @@ def test_changed_settings_recompute_frozen_days_whose_logs_are_whole(settings, w
     assert_same_table(warehouse.table("feature_scores"), reference.scores(pd.concat(LOGS), cutoff=0.3))
 
 
+def test_a_column_that_is_named_later_moves_frozen_days_and_repeats_hide_no_loss(warehouse, tmp_path):
+    settings = {"path": tmp_path / "log", "freeze_after_days": 30}
+    halves = [LOGS[0].iloc[:40].assign(release="v7"), LOGS[0].iloc[40:].assign(release="v7")]
+    files = [logs.write_maps(half, tmp_path / f"log/{number}.parquet") for number, half in enumerate(halves)]
+    warehouse.score(**settings)
+    settings["columns"] = {"model_version": "release"}
+    audit = warehouse.score(**settings).table("input_audit")
+    assert audit[["model_version", "rows_read", "rows_expired"]].values.tolist() == [["v7", 80, 0]]
+
+    logs.write_maps(halves[1], files[0])
+    assert "has lost predictions" in warehouse.refusal(**settings, min_contribution=0.3)
+
+
 def test_logs_that_expire_before_the_first_run_that_freezes(settings, warehouse):
     warehouse.score(path=settings["path"], period="month")
     (settings["path"] / "0.parquet").unlink()
@@ -147,6 +160,7 @@ def test_a_part_of_the_history_can_be_given_up(settings, warehouse):
     shutil.rmtree(settings["path"])
 
     assert not forget("{model_name: misspelt}").success
+    assert not forget("{model_name: }").success
     assert forget("""{model_name: "it's", last_day: 2026-03-01}""").success
     assert forget("{first_day: 2026-03-03}").success
     assert audit_of(warehouse.score(**settings), "rows_read") == {"default": [160], "it's": [80]}

@@ -19,9 +19,11 @@ def test_late_labels_are_joined_and_the_latest_wins(warehouse, tmp_path):
     # Later on the clock, earlier in UTC.
     wrong = right.iloc[:100].assign(label=1 - right.label, seen="2026-03-02T02:00:00+02:00")
     pd.concat([right, wrong, right.iloc[:5]]).to_csv(tmp_path / "labels.csv", index=False)
-    path = logs.write_maps(log.drop(columns="label"), tmp_path / "log.parquet")
+    # The log's time has the same name as the labels' own.
+    path = logs.write_maps(log.drop(columns="label").assign(seen="2026-02-01"), tmp_path / "log.parquet")
 
-    warehouse.score(path=path, labels_path=tmp_path / "labels.csv", columns={"labeled_at": "seen"})
+    columns = {"labeled_at": "seen", "predicted_at": "seen"}
+    warehouse.score(path=path, labels_path=tmp_path / "labels.csv", columns=columns)
     assert_same_table(warehouse.table("feature_scores"), reference.scores(log))
     assert warehouse.table("input_audit")[["rows_labelled", "rows_pending"]].values.tolist() == [[350, 50]]
 
@@ -154,3 +156,11 @@ def test_ids_that_restart_each_day_need_dated_labels(warehouse, tmp_path):
     assert "prediction_id 0 stands for predictions in more than one period" in warehouse.refusal(**files)
     labels.assign(predicted_at=log.predicted_at.dt.date).to_csv(files["labels_path"], index=False)
     assert_same_table(warehouse.score(**files).table("feature_scores"), reference.scores(log))
+
+    # On one day, the time cannot tell two datasets apart.
+    one_day = {"predicted_at": log.predicted_at.min()}
+    logs.write_maps(
+        log.assign(dataset=log.predicted_at.dt.day, **one_day).drop(columns="label"), files["path"]
+    )
+    labels.assign(**one_day).to_csv(files["labels_path"], index=False)
+    assert "more than one dataset" in warehouse.refusal(**files)

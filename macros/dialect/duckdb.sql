@@ -154,11 +154,12 @@
 {% macro duckdb_quote(name) %}{{ return('"' ~ name.replace('"', '""') ~ '"') }}{% endmacro %}
 
 
+{# Without its lists of files, which are data. #}
 {% macro duckdb__view_definition(view) %}
-    {{ return(query_column(
+    {{ return(modules.re.sub("(read_\\w+\\()(\\[|[\\w.]*list_value\\()('([^']|'')*',? ?)*", '\\1', query_column(
         'select sql from duckdb_views() where (database_name, schema_name, view_name) = ('
         ~ text_literals([view.database, view.schema, view.identifier]) | join(', ') ~ ')'
-    ) | join) }}
+    ) | join)) }}
 {% endmacro %}
 
 {% macro duckdb__checksummed_rows() %}{{ return(250000) }}{% endmacro %}

@@ -1,10 +1,13 @@
 {# Gives up stored statistics, frozen or not: all of them, or those that match every argument. #}
-{% macro forget_history(model_name=none, model_version=none, dataset=none, first_day=none, last_day=none) %}
+{% macro forget_history(model_name=false, model_version=false, dataset=false, first_day=false, last_day=false) %}
+    {% if none in [model_name, model_version, dataset, first_day, last_day] %}
+        {% do feature_audit.refuse('an argument of forget_history is empty. To give up all history, give none.') %}
+    {% endif %}
     {% set conditions = [] %}
-    {% for column, value in {'model_name': model_name, 'model_version': model_version, 'dataset': dataset}.items() if value is not none %}
+    {% for column, value in {'model_name': model_name, 'model_version': model_version, 'dataset': dataset}.items() if value is not false %}
         {% do conditions.append(column ~ ' = ' ~ feature_audit.text_literal(value)) %}
     {% endfor %}
-    {% for comparison, day in {'>=': first_day, '<=': last_day}.items() if day is not none %}
+    {% for comparison, day in {'>=': first_day, '<=': last_day}.items() if day is not false %}
         {% do feature_audit.refuse('write a day as 2026-03-02, not ' ~ day ~ '.') if not modules.re.match('\\d{4}-\\d\\d-\\d\\d$', day | string) %}
         {% do conditions.append('coalesce(cast(slice_start as date) ' ~ comparison ~ " date '" ~ day ~ "', false)") %}
     {% endfor %}

@@ -106,7 +106,7 @@
         {%- endfor %}
         cast(null as decimal(38, 0)) as row_digest,
         batches.first_predicted_at,
-        cast(null as {{ utc_type() }}) as last_delivered_at,
+        slices.accepted_at as last_delivered_at,
         cast(0 as bigint) as day_expired_row_count,
         2 as format_version,
         count(*) over () as batch_count,

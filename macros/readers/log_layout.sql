@@ -75,7 +75,7 @@
 
 
 {# Role → column for the labels that are kept apart. Empty where there are none. #}
-{% macro label_roles(query) %}
+{% macro label_roles(query, log) %}
     {% set relation = relation_setting('labels_relation') if setting('labels_relation') is not none else '(' ~ query ~ ')' %}
     {% if not has_labels_apart() %}
         {{ return({}) }}
@@ -84,7 +84,12 @@
     {% if 'labels' in file_paths() and not source.layouts %}
         {% do refuse('no file with content matches feature_audit_labels_path (' ~ source.name ~ '). Correct the path.') %}
     {% endif %}
-    {% set found = find_roles(source, ['prediction_id', 'label', 'labeled_at', 'predicted_at', 'probability', 'prediction']) %}
+    {% set found = find_roles(source, ['prediction_id', 'label', 'labeled_at', 'probability', 'prediction']) %}
+    {# Under the name of the log's own time column, such as created_at, labels may hold another time. #}
+    {% set time = find_column(source, columns_by_name(source), 'predicted_at') %}
+    {% if time and setting('columns').get('labeled_at') != time.name and find_roles(describe_source(log, 'log'), ['predicted_at']) %}
+        {% do found.update({'predicted_at': with_dates_in_order(source, dict(time, kind=type_kind(time.type)))}) %}
+    {% endif %}
     {% set required = ['prediction_id', 'label'] + (['labeled_at'] if setting('columns').get('labeled_at') else []) %}
     {% for role in required if source.columns and role not in found %}
         {% do refuse_missing(source, role ~ ' column' ~ (' to join on' if role == 'prediction_id' else '') ~ '. Name it in feature_audit_columns.') %}

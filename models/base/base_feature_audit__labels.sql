@@ -4,7 +4,7 @@
 
 {%- do validate_settings() %}
 {%- set source = select_source('labels') %}
-{%- set columns = label_roles(source) %}
+{%- set columns = label_roles(source, ref('base_feature_audit__log')) %}
 {%- set prediction = ['prediction_id', 'slice_start'] %}
 
 with source as (

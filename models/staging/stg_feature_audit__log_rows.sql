@@ -9,6 +9,8 @@
 with typed as (
 
     select
+        -- Puts the SQL that opens the log into the hash of this view, so that an edit there is scanned too.
+        '{{ code_version([log]) }}' as source_version,
         feature_audit_file as source_file,
         {{ layout.source.damage }} as damage,
         {{ read_id(columns.prediction_id) }} as prediction_id,

@@ -32,7 +32,47 @@ short as (
         is_scannable and not was_accepted
         and coalesce(prediction_count, 0) < case when (select max(deliveries.is_long) from deliveries) then 1 else row_count end
 
+),
+
+-- Repeated rows can make up for expired ones, so a frozen day's log is known to be whole only once it is scanned.
+versions_of_days as (
+
+    select
+        batch_id,
+        day_start,
+        1 as side
+    from batches
+    where is_reopened and not is_settled
+    union all
+    select distinct
+        stored.batch_id,
+        batches.day_start,
+        -1 as side
+    from {{ ref('int_feature_audit__stored_batches') }} as stored
+    inner join batches
+        on {{ same_keys('stored', 'batches', model_keys()) }} and {{ truncate_time('day', 'stored.slice_start') }} = batches.day_start
+    where batches.is_reopened and not batches.is_settled
+
+),
+
+thinned as (
+
+    select versions_of_days.day_start
+    from versions_of_days
+    inner join {{ ref('int_feature_audit__prediction_sums') }} as sums on versions_of_days.batch_id = sums.batch_id
+    group by sums.model_name, sums.model_version, sums.dataset, versions_of_days.day_start
+    having sum(case when sums.status != 'duplicate' then versions_of_days.side * sums.row_count end) < 0
+
 )
+
+select
+    0 as priority,
+    'the log of the frozen day ' || substr({{ to_text('min(day_start)') }}, 1, 10) || ' has lost predictions, so a changed '
+    || 'setting cannot be applied to it. Restore the setting, or use `dbt run-operation feature_audit.forget_history`.' as message
+from thinned
+having count(*) > 0
+
+union all
 
 select
     0 as priority,
@@ -47,6 +87,7 @@ union all
 select
     0 as priority,
     {{ text_literal(log_name()) }} || ': ' || {{ to_text('lost_row_count') }} || ' rows changed between two reads. '
-    || 'The log may have been written meanwhile, or some models were left out. Run all of them again.' as message
+    || 'If the log was being written, or some models were left out, run all of them again. '
+    || 'A filter of your own belongs in base_feature_audit__log or before it.' as message
 from short
 where lost_row_count > 0

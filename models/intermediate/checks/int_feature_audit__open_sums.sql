@@ -4,4 +4,4 @@
 select sums.*
 from {{ ref('int_feature_audit__prediction_sums') }} as sums
 inner join {{ ref('int_feature_audit__scanned_batches') }} as batches on sums.batch_id = batches.batch_id
-where not (batches.is_kept and batches.was_accepted)
+where not batches.is_settled

@@ -42,7 +42,7 @@ examples as (
     from {{ ref('int_feature_audit__rejections') }} as rejections
     inner join batches on rejections.batch_id = batches.batch_id
     cross join too_many
-    where not (batches.is_kept and batches.was_accepted)
+    where not batches.is_settled
     order by rejections.rejection
     limit 3
 

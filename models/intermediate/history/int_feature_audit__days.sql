@@ -74,11 +74,32 @@ compared as (
         coalesce(delivered.labelled_count, 0) - coalesce(stored.labelled_count, 0) as label_change,
         coalesce(delivered.newer_row_count, 0) as newer_row_count,
         coalesce(delivered.row_digest = stored.row_digest, true) as has_same_digest,
-        stored.row_digest is null as lacks_digest,
+        stored.row_count > 0 and stored.row_digest is null as is_of_format_1,
+        coalesce(delivered.row_digest, 0) - coalesce(stored.row_digest, 0) as digest_change,
+        delivered.last_delivered_at,
+        stored.last_delivered_at as stored_last_delivered_at,
         coalesce(delivered.last_delivered_at > stored.last_delivered_at, false) as has_new_delivery,
         coalesce(delivered.first_predicted_at > stored.first_predicted_at, true) as has_lost_its_start
     from delivered
     full outer join stored on {{ same_keys('delivered', 'stored', day) }}
+
+),
+
+-- Other code or settings can read a day's rows under other keys. No row is new then, and none has expired.
+rekeyed as (
+
+    select
+        *,
+        coalesce(
+            sum(row_change) over same_day = 0
+            and (sum(digest_change) over same_day = 0 or max(is_of_format_1) over same_day)
+            and coalesce(
+                max(last_delivered_at) over same_day <= max(stored_last_delivered_at) over same_day, not has_same_settings
+            ),
+            false
+        ) and row_change != 0 as is_rekeyed
+    from compared
+    window same_day as (partition by day_start, row_change != 0)
 
 ),
 
@@ -90,17 +111,18 @@ judged as (
         was_frozen or coalesce(day_start < {{ last_open_day }}, false) as is_frozen,
         coalesce(
             case
-                -- Only a changed setting reopens a frozen day, and only while its log is whole.
-                -- One from format 1 is scanned once more, to get what that format lacks.
-                when row_change >= 0 and label_change >= 0
-                    then was_frozen and has_same_settings and not (lacks_digest and row_change = 0)
+                when is_rekeyed then false
+                -- A day of format 1 is scanned once more, to get what that format lacks.
+                when is_of_format_1 and label_change >= 0 and (row_change = 0 or (row_change > 0 and not has_new_delivery)) then false
+                -- Only a changed setting reopens any other frozen day, and only while its log is whole.
+                when row_change >= 0 and label_change >= 0 then was_frozen and has_same_settings
                 -- A retention as long as the wait takes the start of the last open day. That is no correction.
                 when not was_frozen and day_start = {{ last_open_day }} then has_lost_its_start and not has_new_delivery
                 else was_frozen or day_start < {{ last_open_day }}
             end,
             false
         ) as is_kept
-    from compared
+    from rekeyed
 
 ),
 
@@ -110,7 +132,7 @@ expired as (
     select
         *,
         case
-            when is_kept then earlier_expired_row_count
+            when is_kept or is_rekeyed then earlier_expired_row_count
             when day_start is null then 0
             when row_change < 0 and (has_new_delivery or not has_same_settings) then earlier_expired_row_count
             else greatest(earlier_expired_row_count - row_change, 0)
@@ -124,7 +146,8 @@ select
     model_version,
     dataset,
     day_start,
-    was_frozen,
+    was_frozen and has_same_settings as is_settled,
+    was_frozen and not is_kept and not is_rekeyed as is_reopened,
     is_frozen,
     is_kept,
     has_same_log,

@@ -22,6 +22,10 @@ models:
         description: Whether the batch is kept even if its logs change or expire.
       - name: is_kept
         description: Whether the stored batch stays, whatever the log holds.
+      - name: is_settled
+        description: Whether the day passed the checks for good when it froze.
+      - name: is_reopened
+        description: Whether a frozen day is to be replaced from its log.
       - name: is_scannable
         description: Whether the log still holds the rows of the batch.
       - name: row_count

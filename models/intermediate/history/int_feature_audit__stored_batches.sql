@@ -2,7 +2,8 @@
 
 with accepted as (
 
-    select * from {{ ref('int_feature_audit__accepted_batches') }}
+    -- Rendered as it is, or `--empty` would leave a view that says that nothing is stored.
+    select * from {{ ref('int_feature_audit__accepted_batches').render() }}
 
 ),
 
