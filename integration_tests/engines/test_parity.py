@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from scipy.special import expit, logit
 from support import logs, reference, released
 from support.compare import assert_same_marts, assert_same_table
 from support.engines import EngineWarehouse
@@ -21,14 +22,17 @@ SETTINGS = {
 def untidy_log():
     """Weights, zoned times near midnight, NaN, a bias key, a repeat, a bad row, and rows without a time."""
     log = logs.lightgbm_log()
+    # One more model whose probabilities were calibrated afterwards, and one that is too small to judge.
+    calibrated = log.tail(900).assign(model_name="platt", probability=expit(logit(log.probability) / 2))
+    log = pd.concat([log, calibrated, log.head(5).assign(model_name="tiny")], ignore_index=True)
     log = log.assign(
-        prediction_id=log.model_version + "/" + log.prediction_id,
+        prediction_id=log.model_name + log.model_version + "/" + log.prediction_id,
         predicted_at=(log.predicted_at - pd.Timedelta("5h"))
         .dt.tz_localize("UTC")
         .where(log.index % 500 != 1),
         loaded_at=pd.Timestamp("2026-04-01"),
         weight=np.where(log.index % 3, 1.0, 2.5),
-        shap_BiasTerm=np.where(log.index % 2, log.base_value, np.nan),
+        shap_BiasTerm=np.where(log.index % 2 & (log.model_name == "digits"), log.base_value, np.nan),
     )
     log.loc[5, "shap_age"] = np.inf
     log.loc[6, "probability"] = np.nan
@@ -69,6 +73,7 @@ def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
 
     assert all(len(table) for table in marts.values())
     assert "precision_score" in marts["feature_score_history"]
+    assert len(remote.query(f"select * from {remote.name_of('int_feature_audit__corrections')}"))
     plan = remote.query(f"select * from {remote.name_of('int_feature_audit__current_batches')}")
     stored = remote.query(f"select distinct batch_id from {remote.name_of('int_feature_audit__statistics')}")
     assert set(plan[~plan.was_accepted].slice_start.dt.day) == {1, 2, 4}
