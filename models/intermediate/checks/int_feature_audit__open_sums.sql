@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 -- Frozen days passed the checks when they were stored, and can no longer be corrected.
 select sums.*
 from {{ ref('int_feature_audit__prediction_sums') }} as sums

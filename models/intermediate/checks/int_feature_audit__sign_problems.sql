@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 {%- set declared = setting('sign') %}
 {#- 500 rows, less the outcomes too small to be measured. #}
 {%- set least_rows = 500 - 4 * 9 %}

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 -- The total of a prediction's contributions, turned toward the positive class as feature_audit_sign declares.
 with cells as (
 
