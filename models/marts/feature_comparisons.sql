@@ -39,6 +39,11 @@ sides as (
         case when earlier.feature is null then 'added' when later.feature is null then 'removed' else 'kept' end as presence,
         later.verdict,
         earlier.verdict as compared_verdict,
+        later.benefit_measure = earlier.benefit_measure as is_same_measure,
+        later.benefit_measure as own_measure,
+        earlier.benefit as earlier_benefit,
+        later.benefit - earlier.benefit as own_change,
+        sqrt(power(later.benefit_stderr, 2) + power(earlier.benefit_stderr, 2)) as own_change_stderr,
         {% for metric in ['score', 'balanced_score', 'loss_reduction', 'importance'] -%}
             later.{{ metric }},
             earlier.{{ metric }} as compared_{{ metric }},
@@ -68,19 +73,16 @@ evidence as (
 
     select
         *,
-        case when loss_reduction_change is null then 'balanced_score' else 'loss_reduction' end as benefit_measure,
-        coalesce(loss_reduction_change, balanced_score_change) as benefit_change,
-        case when loss_reduction_change is null then compared_balanced_score else compared_loss_reduction end as compared_benefit,
-        case
-            when loss_reduction_change is null then balanced_score_change_stderr
-            else loss_reduction_change_stderr
-        end as benefit_change_stderr,
+        case when is_same_measure then own_measure else 'balanced_score' end as benefit_measure,
+        case when is_same_measure then own_change else balanced_score_change end as benefit_change,
+        case when is_same_measure then own_change_stderr else balanced_score_change_stderr end as benefit_change_stderr,
+        case when is_same_measure then earlier_benefit else compared_balanced_score end as compared_benefit,
         {{ critical_z(0.05, 'feature_count') }} as critical_z
     from sides
 
 ),
 
--- A different class balance moves loss_reduction by itself, so a change must also hold at the same balance.
+-- A class balance that differs is no regression, so a change must also hold in loss_reduction at the same balance.
 judged as (
 
     select

@@ -28,11 +28,11 @@ models:
       - name: benefit_measure
         description: What is compared. `loss_reduction` where both sides have a margin, else `balanced_score`.
       - name: benefit_change
-        description: The change in that measure. Negative means worse.
+        description: The change in `benefit`, or in `balanced_score` if only one side has a margin. Negative means worse.
       - name: benefit_change_stderr
         description: The standard error of benefit_change.
       - name: is_significant
-        description: Whether loss_reduction (balanced_score without a margin) changed beyond noise.
+        description: Whether the benefit changed beyond noise.
       - name: verdict
         description: '{{ doc("feature_audit_verdict") }}'
       - name: compared_verdict
