@@ -344,6 +344,7 @@ def test_past_alerts_and_retired_versions_need_no_attention(demo, tmp_path, visi
     quiet = """
         update feature_incidents set fails_alert_gate = false;
         update feature_scores set verdict = if(is_newest_version, 'helpful', 'harmful');
+        update feature_scores set fails_harmful_gate = false;
         update feature_comparisons set change = if(comparison = 'dataset', 'worse', 'within_noise');
         update feature_comparisons set regressed_in = null;
     """
@@ -358,7 +359,7 @@ def test_a_bad_hour_with_many_findings_stays_short(demo, tmp_path, visit):
         select feature_incidents.* replace ('f' || n as feature, n as incident_rank)
         from feature_incidents, generate_series(1, 5) as numbers (n)
         where incident_rank = 1;
-        update feature_scores set verdict = 'harmful', is_newest_version = true;
+        update feature_scores set verdict = 'harmful', is_newest_version = true, fails_harmful_gate = true;
         update input_audit set rows_rejected = 2, rejected_examples = '<b>row</b> 7';
     """
     for mart in "feature_alerts", "feature_score_history", "model_performance":
