@@ -46,6 +46,10 @@ def decision_section(features: list[Row], top: int) -> Iterator[RenderableType]:
         yield Text()
         yield _evidence(suspects[: max(top, harmful)])
         yield plain(f"{_BENEFITS[features[0]['benefit_measure']]} Negative means harm.", "dim")
+    if any(row["recommendation"] == "keep" for row in suspects):
+        yield plain(
+            "A harmful feature to keep still tells about the label: repair its input, or retrain.", "dim"
+        )
 
 
 def calibration_note(periods: list[Row]) -> Iterator[RenderableType]:
