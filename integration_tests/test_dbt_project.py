@@ -23,6 +23,10 @@ BAD_ROWS = {
     "every_row_is_accounted_for": "update input_audit set rows_read = 9, rows_labelled = 9, rows_pending = 0",
     "not_null_feature_scores_verdict": "update feature_scores set verdict = null where score_rank = 3",
     "accepted_values_feature_scores_verdict": "update feature_scores set verdict = '?' where score_rank = 4",
+    "every_feature_has_a_recommendation": "delete from feature_selection where selection_rank = 10",
+    "not_null_feature_selection_recommendation": "insert into feature_selection (model_name) values ('x')",
+    "accepted_values_feature_selection_recommendation": "update feature_selection set recommendation = '?' "
+    "where selection_rank = 1",
     "alerts_fill_their_incidents": "update feature_incidents set periods = periods + 1",
     "not_null_feature_incidents_status": "insert into feature_incidents (model_name) values ('x')",
     "accepted_values_feature_incidents_status": "update feature_incidents set status = '?' where periods > 0",

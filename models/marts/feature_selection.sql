@@ -59,7 +59,8 @@ weighed as (
     select
         *,
         {{ class_mix('positive_weight', 'positive_benefit', 'negative_benefit') }} as weighted_benefit,
-        {{ class_mix_stderr('positive_weight', 'positive_benefit_stderr', 'negative_benefit_stderr') }} as weighted_benefit_stderr,
+        {{ class_mix_stderr('positive_weight', 'positive_benefit_stderr', 'negative_benefit_stderr') }}
+            as weighted_benefit_stderr,
         {{ class_mix('positive_weight', 'positive_loss', 'negative_loss') }} as weighted_loss
     from evidence
 

@@ -1,4 +1,5 @@
 {%- set configured = number_setting('threshold') -%}
+{%- set rule = ['margin_source', 'margin_basis', 'contribution_scale', 'threshold'] -%}
 {%- set version = 'partition by model_name, model_version, margin_basis' -%}
 
 with batches as (
@@ -76,6 +77,6 @@ select
         when
             has_margin_sums and margin_basis != 'none'
             and (margin_basis = 'total' or contribution_scale != 1 or threshold != {{ configured }})
-            then {{ dbt.hash('batch_id || margin_source || margin_basis || ' ~ to_text(fast_hash(['contribution_scale', 'threshold']))) }}
+            then {{ dbt.hash('batch_id || ' ~ to_text(fast_hash(rule))) }}
     end as correction_id
 from thresholds

@@ -39,7 +39,8 @@ predictions as (
         sum(cost * w * label) / nullif(sum(cost * w), 0) as mean_label,
         sum(cost * w_margin) / nullif(sum(cost * w), 0) as mean_margin,
         sum(cost * w_margin * label) / nullif(sum(cost * w), 0) as mean_margin_label,
-        {{ pooled_spread('cost * w_margin_spread', '(cost * w)', 'cost * w_margin') }} / nullif(sum(cost * w), 0) as margin_variance
+        {{ pooled_spread('cost * w_margin_spread', '(cost * w)', 'cost * w_margin') }} / nullif(sum(cost * w), 0)
+            as margin_variance
     from prediction_cells
     group by {{ keys }}
 
