@@ -235,8 +235,8 @@ def test_a_sign_that_fits_no_better_than_another_must_be_set(warehouse, tmp_path
     many = [f"f{index}" for index in range(30)]
     log = logs.top_k(logs.signed(logs.simulated(3, 500, many, base=0.0), "predicted_class"), 3)
     path = logs.write_maps(logs.with_type(log).drop(columns="base_value"), tmp_path / "log.parquet")
-    assert "feature_audit_sign: predicted_class" in warehouse.refusal(path=path)
-    warehouse.score(path=path, sign="predicted_class")
+    assert "feature_audit_sign: predicted_class at least as well" in warehouse.refusal(path=path)
+    warehouse.score(path=path, sign="positive_class")
 
 
 def test_columns_that_are_no_contributions_are_named(warehouse, tmp_path):

@@ -152,6 +152,7 @@ def test_what_a_star_takes(warehouse, tmp_path):
     )
     probability = 1 / (1 + 2.718281828 ** (0.4 - log.sum(axis=1)))
     others = {"row": [0, 7, 14], "at": [1.7e9, 1.7e9 + 0.5, 1.8e9], "none": -0.4, "type": ["x", "y", "x"]}
+    others |= {"predicted_at": ["13/03/2026"] * 3}
     path = write(tmp_path / "log.parquet", None, probability=probability, **log.assign(**others))
     rows = read(warehouse, path, features="*", columns={"dataset": "type"})
     assert list(rows["values"]) == log.to_dict("records")

@@ -17,7 +17,9 @@
         summed as (select *, {{ list_sum('amounts') }} as total from listed)
         select
             term, count(*), count(distinct round(amount, 5)), min(amount), max(amount), min(amount = floor(amount)),
-            max(abs({{ 'total' if setting('units') == 'probability' else '1 / (1 + exp(least(-total, 50)))' }} - probability))
+            max(case when {{ is_finite('total + probability') }} then abs(
+                {{ 'total' if setting('units') == 'probability' else '1 / (1 + exp(least(-total, 50)))' }} - probability
+            ) end)
         from ({{ select_unnested('summed', ['probability', 'total'], 'names', 'amounts') }}) as unnested
         where {{ is_finite('amount') }}
         group by term

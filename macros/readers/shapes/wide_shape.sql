@@ -88,7 +88,7 @@
 {# The columns that feature_audit_features selects, each with its `feature`. Empty if a listed one is missing. #}
 {% macro find_feature_columns(layout) %}
     {% set wanted = wide_features() %}
-    {% set with_role = (layout.roles.values() | list + layout.bias_columns) | map(attribute='sql') | list %}
+    {% set with_role = (layout.roles.values() | list + layout.bias_columns) | map(attribute='name') | list %}
     {% set selected = [] %}
 
     {% if wanted is string and '*' in wanted %}
@@ -96,7 +96,7 @@
         {% set pattern = '(?is)' ~ modules.re.escape(before) ~ '(.+)' ~ modules.re.escape(after) ~ '$' %}
         {# The row numbers that pandas and R write are no feature, and neither is a folder's partition. #}
         {% set row_numbers = '(column0+|C0|Unnamed: \\d+|__index_level_\\d+__)$' %}
-        {% for column in layout.source.columns if column.sql not in with_role %}
+        {% for column in layout.source.columns if column.name not in with_role %}
             {% set match = modules.re.match(pattern, column.name) %}
             {% if match and not modules.re.match(row_numbers, column.name) and column.name not in layout.source.folder_keys %}
                 {% do selected.append(dict(column, feature=match.group(1))) %}
@@ -110,7 +110,7 @@
         {% set column = find_column(layout.source, by_name, name) %}
         {% if column is none %}
             {{ return([]) }}
-        {% elif column.sql not in with_role or (name | lower in ['weight', 'segment'] and name | lower not in setting('columns')) %}
+        {% elif column.name not in with_role or (name | lower in ['weight', 'segment'] and name | lower not in setting('columns')) %}
             {% do selected.append(dict(column, feature=name)) %}
         {% elif column.sql not in layout.bias_columns | map(attribute='sql') %}
             {% do refuse(
