@@ -35,7 +35,7 @@ REDEFINED = {
     "feature_scores": ["verdict"],
     "feature_score_history": ["verdict"],
     "feature_segment_scores": ["verdict"],
-    "feature_comparisons": ["verdict", "compared_verdict"],
+    "feature_comparisons": ["verdict", "compared_verdict", "change", "is_significant"],
 }
 
 
