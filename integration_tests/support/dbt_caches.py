@@ -1,9 +1,10 @@
-"""dbt compiles the same templates and parses the same SQL on every run, which is a third of a test's time."""
+"""Spares dbt the work that it repeats on every run, which is a third of a test's time."""
 
 import gc
 
 import jinja2.sandbox
 from dbt import compilation
+from dbt_common.events.event_manager import EventManager
 from dbt_common.tests import enable_test_caching
 
 
@@ -26,5 +27,9 @@ def install():
     )
     compilation.inject_ctes_into_sql = remembered(
         compilation.inject_ctes_into_sql, lambda sql, ctes: (sql, *(cte.sql for cte in ctes))
+    )
+    fire_event = EventManager.fire_event
+    EventManager.fire_event = lambda manager, event, *arguments, **keywords: (
+        None if event.level_tag() == "debug" else fire_event(manager, event, *arguments, **keywords)
     )
     gc.set_threshold(100_000)

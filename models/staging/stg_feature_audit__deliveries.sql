@@ -13,7 +13,7 @@
     select * from {{ this }}
     where listing_version = '{{ listing_version }}' and stamp in (select files.file_stamp from {{ files }} as files)
 {%- endset %}
-{%- set is_incremental_listing = files and is_reusable(this, 'listing_version') %}
+{%- set is_incremental_listing = files and is_reusable(this, 'listing_version') and query_rows(still_valid ~ ' limit 1') %}
 {%- do open_only(query_column(
     'select source_file from ' ~ files ~ ' where file_stamp not in (select stamp from (' ~ still_valid ~ ') as listed)'
 )) if is_incremental_listing %}
