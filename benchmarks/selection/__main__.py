@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--files", type=Path, help="a folder with five more data sets: see docs/selection.md")
     parser.add_argument("--seed", type=int, default=0, help="splits the rows, and shuffles the noise")
     parser.add_argument("--tuning", action="store_true", help="use the data sets that the rule was chosen on")
-    parser.add_argument("--timing", action="store_true", help="only time one large log, for up to 10 minutes")
+    parser.add_argument("--timing", action="store_true", help="only time one large log")
     arguments = parser.parse_args()
     if arguments.timing:
         print(markdown(time_both()))

@@ -2,21 +2,24 @@
 
 import multiprocessing
 import os
-import resource
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 from lightgbm import LGBMClassifier
+from shap_select.select import create_shap_features
 from sklearn.datasets import make_classification
 
-from benchmarks.selection.ours import audit_all
-from benchmarks.selection.peers import cache, run_shap_select
+from benchmarks.selection.peers import run_shap_select
 from benchmarks.selection.scenarios import Rows
+from feature_audit import audit, to_log
 
 ROWS, FEATURES, TRAINING_ROWS = 100_000, 100, 20_000
-LIMIT_SECONDS = 600
 
 
+@cache
 def _model_and_rows() -> tuple[LGBMClassifier, Rows]:
     features, labels = make_classification(
         ROWS + TRAINING_ROWS, FEATURES, n_informative=30, n_redundant=0, flip_y=0.3, random_state=0
@@ -30,35 +33,31 @@ def _seconds_of_children() -> float:
     return os.times().children_user + os.times().children_system
 
 
-def _seconds(select: Callable[[LGBMClassifier, Rows], object]) -> float | None:
-    """None if it was stopped at the limit."""
-    model, rows = _model_and_rows()
-
-    def limited() -> None:
-        resource.setrlimit(resource.RLIMIT_CPU, (LIMIT_SECONDS, LIMIT_SECONDS))
-        select(model, rows)
-
-    process = multiprocessing.get_context("fork").Process(target=limited)
+def _seconds(work: Callable[[LGBMClassifier, Rows], object]) -> float:
+    """In a child process, so that dbt's own child counts and the training does not."""
+    process = multiprocessing.get_context("fork").Process(target=work, args=_model_and_rows())
     before = _seconds_of_children()
     process.start()
     process.join()
-    seconds = _seconds_of_children() - before
-    if process.exitcode == 0:
-        return seconds
-    if seconds < 0.99 * LIMIT_SECONDS:
+    if process.exitcode:
         raise RuntimeError(f"the timed process failed with status {process.exitcode}")
-    return None
+    return _seconds_of_children() - before
 
 
-@cache
-def _shap_select_seconds() -> float | None:
+def _shap_select_seconds() -> float:
     return _seconds(run_shap_select)
 
 
 def time_both() -> pd.DataFrame:
+    """Both need the same SHAP values first, so those are also timed apart."""
+    with TemporaryDirectory() as folder:
+        log = Path(folder, "log.parquet")
+        explaining = _seconds(lambda model, rows: to_log(model, rows.features, labels=rows.labels, path=log))
+        auditing = _seconds(lambda *_: audit(log))
+    its_explaining = _seconds(lambda model, rows: create_shap_features(model, rows.features))
     seconds = {
-        "feature_selection": _seconds(lambda model, rows: audit_all({"timed": (model, rows)})),
-        "shap-select": _shap_select_seconds(),
+        "feature_selection": [explaining, auditing],
+        "shap-select": [its_explaining, _shap_select_seconds() - its_explaining],
     }
-    shown = {name: f"over {LIMIT_SECONDS}" if s is None else f"{s:.0f}" for name, s in seconds.items()}
-    return pd.Series(shown, name="CPU seconds").rename_axis(f"{ROWS:,} x {FEATURES}").to_frame()
+    table = pd.DataFrame(seconds, index=["SHAP values", "selecting"]).T.round(1)
+    return table.rename_axis(f"CPU seconds, {ROWS:,} x {FEATURES}")
