@@ -232,10 +232,11 @@ def test_a_file_that_cannot_be_read_is_not_lost_among_good_ones(text, mention, w
 
 
 def test_a_sign_that_fits_no_better_than_another_must_be_set(warehouse, tmp_path):
-    many = [f"f{index}" for index in range(30)]
-    log = logs.top_k(logs.signed(logs.simulated(3, 500, many, base=0.0), "predicted_class"), 3)
-    path = logs.write_maps(logs.with_type(log).drop(columns="base_value"), tmp_path / "log.parquet")
-    assert "feature_audit_sign: predicted_class at least as well" in warehouse.refusal(path=path)
+    # Both classes' totals are positive on average, and they overlap whichever way they point.
+    totals = np.random.default_rng(0).normal([1.0, 0.3] * 250, 0.6)
+    log = pd.DataFrame({"type": ["TP", "TN"] * 250, "shap_a": totals})
+    path = logs.write_maps(log, tmp_path / "log.parquet")
+    assert "predicted_class at least as well" in warehouse.refusal(path=path)
     warehouse.score(path=path, sign="positive_class")
 
 

@@ -117,12 +117,16 @@
     {{ return(columns) }}
 {% endmacro %}
 
-{# Not if the keys are those of a sound map at the start of the log. #}
+{# Not if each key of a short map sets a bit of its own, nor if a long one has the keys of a sound map at the log's start. #}
 {% macro duckdb__keys_may_repeat(map, column, source) -%}
-    not coalesce(list_contains((
-        select list(distinct hash(keys)) filter (where list_unique(keys) = len(keys))
-        from (select map_keys({{ column.sql }}) as keys from {{ source.relation }} limit 16)
-    ), hash(map_keys({{ map }}))), false)
+    case
+        when cardinality({{ map }}) <= 12
+            then bit_count(list_bit_or([1::ubigint << (hash(key) & 63) for key in map_keys({{ map }})])::hugeint) < cardinality({{ map }})
+        else not coalesce(list_contains((
+            select list(distinct hash(keys)) filter (where list_unique(keys) = len(keys))
+            from (select map_keys({{ column.sql }}) as keys from {{ source.relation }} limit 16)
+        ), hash(map_keys({{ map }}))), false)
+    end
 {%- endmacro %}
 
 {% macro duckdb__describe_fields(relation, column) %}
