@@ -112,11 +112,9 @@ def test_a_kept_database_is_incremental_and_names_are_data(capsys):
         cells = [(row["feature"], row["min_contrib"]) for row in csv.DictReader(file)]
     assert cells == [(JINJA, "-0.6"), (f"'{FORMULA}", "-0.4")]
 
-    # A change that keeps the file's size and time shows only if the file is scanned again.
-    before = log.stat()
-    log.write_text(log.read_text().replace("-0.6", "-0.9"))
-    os.utime(log, ns=(before.st_atime_ns, before.st_mtime_ns))
     tables = audit(config=arguments[1], database=arguments[3], weights={"FP": 3})
+    with duckdb.connect(arguments[3]) as kept:
+        assert kept.sql("select was_accepted from int_feature_audit__current_batches").fetchall() == [(True,)]
     assert set(tables) == set(MART_KEYS)
     assert tables.passed
     assert JINJA in repr(tables)

@@ -98,6 +98,8 @@
     from {{ relation }}
 {%- endmacro %}
 
+{% macro duckdb__same_value(value) %}first({{ value }}){% endmacro %}
+
 {# A filter would cost more than the rows that it skips. #}
 {% macro duckdb__least_entries(name, sort_key, count, is_wanted) -%}
     {{ list_entries('min_by(' ~ name ~ ', ' ~ sort_key ~ ', ' ~ count ~ ')', 'min(' ~ sort_key ~ ', ' ~ count ~ ')') }}

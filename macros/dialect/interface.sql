@@ -153,6 +153,11 @@
     {{ return(adapter.dispatch('least_entries', 'feature_audit')(name, sort_key, count, is_wanted)) }}
 {% endmacro %}
 
+{# An aggregate: any one of a group's values, which are all the same and never NULL. #}
+{% macro same_value(value) %}
+    {{ return(adapter.dispatch('same_value', 'feature_audit')(value)) }}
+{% endmacro %}
+
 {# An aggregate: a list of the `count` least texts that are not NULL. #}
 {% macro least_texts(text, count) %}
     {{ return(adapter.dispatch('least_texts', 'feature_audit')(text, count)) }}

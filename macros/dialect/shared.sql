@@ -39,6 +39,8 @@
 
 {% macro default__list_hash(list) %}{{ fast_hash([list]) }}{% endmacro %}
 
+{% macro default__same_value(value) %}any_value({{ value }}){% endmacro %}
+
 {% macro default__least_texts(text, count) %}min({{ text }}, {{ count }}){% endmacro %}
 
 {% macro default__checksummed_rows() %}{{ return(20000) }}{% endmacro %}

@@ -61,6 +61,7 @@ unit_tests:
     overrides:
       macros:
         listed_files: {name: the log, layouts: {}, folder_keys: []}
+        query_rows: []
         describe_columns:
           - {name: Type, type: VARCHAR, sql: type}
           - {name: predicted_at, type: VARCHAR, sql: predicted_at}

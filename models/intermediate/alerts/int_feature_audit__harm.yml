@@ -19,6 +19,8 @@ unit_tests:
   - name: harm_outlasts_missing_labels_and_one_fair_period
     description: Half the worth is no collapse. After one, neither a period without labels nor a doubtful one is a recovery.
     model: int_feature_audit__harm
+    config:
+      enabled: "{{ project_name == 'feature_audit' and not var('feature_audit_path', false) and not var('feature_audit_relation', false) }}"
     given:
       - input: ref('int_feature_audit__period_features')
         format: csv

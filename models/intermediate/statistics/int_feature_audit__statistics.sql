@@ -61,7 +61,7 @@ value_kinds as (
         is_zero,
         is_finite,
         is_hit,
-        any_value(cell) as cell,
+        {{ same_value('cell') }} as cell,
         count(*) as value_count,
         {% for w, times in weights.items() -%}
             {{ 'sum(' ~ times ~ '1)' if has_weights else 'cast(count(*) as double)' }} as {{ w }},
@@ -113,7 +113,7 @@ merged as (
         cell_id,
         term_kind,
         case when term_kind in ('feature', 'bias') then term end as feature,
-        any_value(cell) as cell,
+        {{ same_value('cell') }} as cell,
         cast(sum(case when is_finite then value_count else 0 end) as bigint) as value_count,
         cast(sum(case when is_finite and not is_zero then value_count else 0 end) as bigint) as non_zero_count,
         cast(sum(case when not is_finite then value_count else 0 end) as bigint) as not_finite_count,
