@@ -1,7 +1,9 @@
 """The features that shap-select and probatus drop, each as its own documentation runs it."""
 
 import warnings
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from joblib import Memory
@@ -12,7 +14,9 @@ from shap_select import shap_select
 from benchmarks.selection.scenarios import Rows, Scenario
 
 # Their answers take minutes, and depend on nothing of ours.
-cache = Memory(Path(__file__).resolve().parents[2] / "build" / "selection_peers", verbose=0).cache
+cache: Callable[[Callable[..., Any]], Callable[..., Any]] = Memory(
+    Path(__file__).resolve().parents[2] / "build" / "selection_peers", verbose=0
+).cache
 
 
 def run_shap_select(model: LGBMClassifier, audit: Rows) -> list[str]:
