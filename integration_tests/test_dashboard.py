@@ -188,7 +188,7 @@ def test_charts_draw_the_numbers_of_the_marts(demo, visit):
     scores = demo_rows(demo, "feature_scores").set_index("feature")
     points = pd.DataFrame(marks(log, "scores", "symbol"))
     assert len(points) == 2 * len(scores)
-    for panel, column in (points[: len(scores)], "loss_reduction"), (points[len(scores) :], "score"):
+    for panel, column in (points[: len(scores)], "benefit"), (points[len(scores) :], "score"):
         assert np.corrcoef(panel.x, scores[column][panel.feature])[0, 1] > 0.9999
         assert list(panel.verdict) == list(scores.verdict[panel.feature])
 
@@ -197,7 +197,7 @@ def test_charts_draw_the_numbers_of_the_marts(demo, visit):
 
     history = demo_rows(demo, "feature_score_history")
     cells = {(cell["feature"], cell["period"]): cell["effect"] for cell in marks(log, "history", "rect")}
-    expected = {(row.feature, f"{row.period_start:%F}"): row.loss_reduction for row in history.itertuples()}
+    expected = {(row.feature, f"{row.period_start:%F}"): row.benefit for row in history.itertuples()}
     assert cells == pytest.approx(expected)
     assert len(marks(log, "history", "symbol")) == len(demo_rows(demo, "feature_alerts"))
 

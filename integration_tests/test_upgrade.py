@@ -23,6 +23,20 @@ def test_format_1_opens_whole_through_a_migration_that_is_killed_at_every_step(w
     assert {"keep", "drop"} <= set(selection.recommendation)
 
 
+def test_frozen_days_in_probability_units_keep_the_default_cutoff_that_they_had(warehouse, tmp_path):
+    days = [
+        logs.in_probability_units(logs.simulated(day, predicted_at=pd.Timestamp(2026, 1, day)))
+        for day in (1, 2)
+    ]
+    settings = {"path": logs.write_maps(days[0], tmp_path / "log.parquet"), "units": "probability"}
+    current, warehouse.project = warehouse.project, released.check_out(released.FORMAT_1, tmp_path / "old")
+    warehouse.run("--select", "+int_feature_audit__accepted_batches", **settings, freeze_after_days=30)
+    warehouse.project = current
+    logs.write_maps(days[1], settings["path"])
+    hits = (logs.contributions(pd.concat(days)).abs() >= 0.1).sum()
+    assert warehouse.score(**settings).table("feature_scores").hits.tolist() == hits.tolist()
+
+
 def test_a_demo_of_format_1_does_not_join_the_users_history(warehouse, tmp_path):
     current, warehouse.project = warehouse.project, released.check_out(released.FORMAT_1, tmp_path / "old")
     warehouse.run("--select", "+int_feature_audit__accepted_batches")

@@ -8,6 +8,16 @@
 {% macro slice_unit() %}{{ return('hour' if setting('period') == 'hour' else 'day') }}{% endmacro %}
 
 
+{# Format 1 had the cutoff 0.1 in probability units too. Days frozen with it keep it as the default, so as to keep opening. #}
+{% macro hit_cutoff() %}
+    {% set frozen = 'select distinct settings from ' ~ ref('int_feature_audit__stored_batches') ~ ' where is_frozen' %}
+    {% for settings in (query_column(frozen) if setting('units') == 'probability' and given_setting('min_contribution') is none else []) %}
+        {% do return(0.1) if fromjson(settings).units == 'probability' and fromjson(settings).min_contribution == 0.1 %}
+    {% endfor %}
+    {{ return(setting('min_contribution') | float) }}
+{% endmacro %}
+
+
 {# The settings that stored statistics depend on, as JSON. #}
 {% macro scan_settings() %}
     {% set values = {'features': wide_features(), 'groups': fromjson(tojson(setting('groups')))} %}
@@ -17,9 +27,7 @@
     ] %}
         {% do values.update({name: setting(name)}) %}
     {% endfor %}
-    {% for name in ['min_contribution', 'threshold'] %}
-        {% do values.update({name: setting(name) | float}) %}
-    {% endfor %}
+    {% do values.update({'min_contribution': hit_cutoff(), 'threshold': setting('threshold') | float}) %}
 
     {# A list of thousands of names would be stored once per batch. #}
     {% for name, value in values.items() | list if tojson(value) | length > 200 %}

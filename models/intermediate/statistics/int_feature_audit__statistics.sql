@@ -46,7 +46,7 @@ contributions as (
         *,
         help = 0 as is_zero,
         {{ is_finite('help') }} as is_finite,
-        abs(help) >= {{ number_setting('min_contribution') }} as is_hit
+        abs(help) >= {{ number_literal(hit_cutoff()) }} as is_hit
     from {{ contributions }}
     where {{ is_to_scan }}
 
