@@ -33,11 +33,15 @@ def test_each_sign_convention_gives_the_same_tables(sign, log, original, warehou
     assert_same_marts(warehouse.run(path=path, sign=sign, weights=WEIGHTS).marts(), original)
 
 
-def test_scaling_all_outcome_weights_changes_nothing(log, original, warehouse, tmp_path):
+def test_scaling_all_outcome_weights_changes_only_the_net_errors(log, original, warehouse, tmp_path):
     factor = np.random.default_rng(3).uniform(0.01, 100)
     scaled = {outcome: factor * weight for outcome, weight in WEIGHTS.items()}
     path = logs.write_maps(log, tmp_path / "log.parquet")
-    assert_same_marts(warehouse.run(path=path, weights=scaled).marts(), original)
+    marts = warehouse.run(path=path, weights=scaled).marts()
+    for table in marts.values():
+        if "net_errors_prevented" in table:
+            table["net_errors_prevented"] /= factor
+    assert_same_marts(marts, original)
 
 
 def test_a_row_of_weight_three_counts_as_three_rows(warehouse, tmp_path):

@@ -50,7 +50,9 @@ versions_of_days as (
         -1 as side
     from {{ ref('int_feature_audit__stored_batches') }} as stored
     inner join batches
-        on {{ same_keys('stored', 'batches', model_keys()) }} and {{ truncate_time('day', 'stored.slice_start') }} = batches.day_start
+        on
+            {{ same_keys('stored', 'batches', model_keys()) }}
+            and {{ truncate_time('day', 'stored.slice_start') }} = batches.day_start
     where batches.is_reopened and not batches.is_settled
 
 ),

@@ -21,7 +21,8 @@ uses as (
         min(log_rows.period_start) as first_period_start,
         max(log_rows.period_start) as last_period_start
     from {{ ref('stg_feature_audit__log_rows') }} as log_rows
-    inner join labels on {{ same_keys('log_rows', 'labels', ['prediction_id', 'slice_start'] if is_dated else ['prediction_id']) }}
+    inner join labels
+        on {{ same_keys('log_rows', 'labels', ['prediction_id', 'slice_start'] if is_dated else ['prediction_id']) }}
     where {{ 'false' if setting('one_label_per_id') else 'true' }}
     group by
         labels.prediction_id, labels.slice_start, labels.has_both_labels,

@@ -113,7 +113,8 @@ judged as (
             case
                 when is_rekeyed then false
                 -- A day of format 1 is scanned once more, to get what that format lacks.
-                when is_of_format_1 and label_change >= 0 and (row_change = 0 or (row_change > 0 and not has_new_delivery)) then false
+                when is_of_format_1 and label_change >= 0 and (row_change = 0 or (row_change > 0 and not has_new_delivery))
+                    then false
                 -- Only a changed setting reopens any other frozen day, and only while its log is whole.
                 when row_change >= 0 and label_change >= 0 then was_frozen and has_same_settings
                 -- A retention as long as the wait takes the start of the last open day. That is no correction.
