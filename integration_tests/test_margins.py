@@ -37,6 +37,9 @@ def next_day(log):
     return log.assign(predicted_at=DAY + pd.Timedelta("1D"))
 
 
+OVERRIDDEN = cut(SOUND, 0.5).assign(predicted_at=DAY + pd.to_timedelta(SOUND.index % 4, unit="D"))
+OVERRIDDEN.loc[SOUND.probability.idxmin(), "prediction"] = 1
+
 # Each log, then the rows and the threshold from which the reference gets the right values.
 CASES = {
     "platt": (platt(SOUND, 0.5), scaled(platt(SOUND, 0.5), 0.5), 0.5),
@@ -51,10 +54,13 @@ CASES = {
     "cut": (cut(SOUND, 0.1), SOUND, 0.1),
     "cut, base only": (cut(SOUND, 0.25).drop(columns="probability"), SOUND, 0.25),
     "rounded": (RARE.assign(probability=RARE.probability.round(2)), RARE, 0.5),
+    "one override, base only": (OVERRIDDEN.drop(columns="probability"), OVERRIDDEN, 0.5),
     "top 3": (logs.top_k(SOUND, 3), logs.top_k(SOUND, 3), 0.5),
 }
 WITHOUT_A_MARGIN = {
     "isotonic, no base": isotonic(SOUND).drop(columns="base_value"),
+    "platt, top 4": logs.top_k(platt(SOUND, 0.5), 4),
+    "rounded, no base": RARE.assign(probability=RARE.probability.round(2)).drop(columns="base_value"),
     "top 3, base only": logs.top_k(cut(SOUND, 0.5), 3).drop(columns="probability"),
     "top 2, base only, rare": logs.top_k(cut(RARE, 0.5), 2).drop(columns="probability"),
 }

@@ -58,7 +58,7 @@ harmful as (
         model_version,
         cast(null as {{ dbt.type_string() }}) as dataset,
         'harmful' as gate,
-        'Harm could not be judged: there are too few labels for any verdict.' as message
+        'Harm could not be judged: no feature is shown to help or to harm. More labels may tell.' as message
     from scores
     where is_newest_version
     group by model_name, model_version

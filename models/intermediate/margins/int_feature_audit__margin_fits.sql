@@ -24,6 +24,8 @@ sums as (
         sum(w) as w,
         max(greatest(max_total, -min_total)) as largest_total,
         count_if(base_value_count + bias_count != row_count) = 0 as has_base_value,
+        count_if(value_count < feature_count * row_count) = 0 and (min(min_probability) <= 0 or max(max_probability) >= 1)
+            as is_rounded_to_certainty,
         -- With contributions left out, the totals would not put the predicted classes in order.
         count_if(value_count < feature_count * row_count) = 0 and coalesce(
             max(case when predicted_class = 'negative' then max_total end)
@@ -51,10 +53,13 @@ select
     batch_id,
     case when r_squared > 0.9999 and abs(slope - 1) > 0.02 then round(slope, 8) else 1e0 end as contribution_scale,
     case
-        when r_squared > 0.9999 or not is_whole or (r_squared > 0.9 and abs(slope - 1) < 0.1) then 'logged'
+        when r_squared > 0.9999 or (r_squared > 0.9 and abs(slope - 1) < 0.1) then 'logged'
+        -- Contributions that are left out do not make the margin move less than the others. A calibration does.
+        when not is_whole and r_squared > 0.9 and slope < 0.75 and largest_total <= 12 then 'none'
+        when not is_whole and not is_rounded_to_certainty then 'logged'
         -- Our own clipping of probabilities near 0 and 1 bends the line too.
         when largest_total > 12 and not has_base_value then 'logged'
-        when has_base_value then 'total'
+        when has_base_value then case when is_whole then 'total' else 'logged' end
         else 'none'
     end as margin_basis
 from fitted

@@ -119,7 +119,7 @@ select
         abs(own_variance)
         / greatest(label_variance - own_coefficient * own_label - rest_coefficient * rest_label, 1e-6 * label_variance)
     ) as signal,
-    -- Not widened for overlap with other features, so that near-copies do not hide each other.
+    -- Not widened for overlap with other features, which would hide strong near-copies.
     sqrt((positive_w2 * power(1 - mean_label, 2) + negative_w2 * power(mean_label, 2)) / label_variance) / w as signal_stderr,
     -- These shares add up over features, so they can judge a set of them.
     own_label / nullif(sum(greatest(own_label, 0)) over (partition by {{ keys }}), 0) as separation_share
