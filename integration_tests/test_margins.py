@@ -37,7 +37,7 @@ def next_day(log):
     return log.assign(predicted_at=DAY + pd.Timedelta("1D"))
 
 
-OVERRIDDEN = cut(SOUND, 0.5).assign(predicted_at=DAY + pd.to_timedelta(SOUND.index % 4, unit="D"))
+OVERRIDDEN = cut(SOUND, 0.1).assign(predicted_at=DAY + pd.to_timedelta(SOUND.index % 4, unit="D"))
 OVERRIDDEN.loc[SOUND.probability.idxmin(), "prediction"] = 1
 
 # Each log, then the rows and the threshold from which the reference gets the right values.
@@ -54,7 +54,8 @@ CASES = {
     "cut": (cut(SOUND, 0.1), SOUND, 0.1),
     "cut, base only": (cut(SOUND, 0.25).drop(columns="probability"), SOUND, 0.25),
     "rounded": (RARE.assign(probability=RARE.probability.round(2)), RARE, 0.5),
-    "one override, base only": (OVERRIDDEN.drop(columns="probability"), OVERRIDDEN, 0.5),
+    "one override, base only": (OVERRIDDEN.drop(columns="probability"), OVERRIDDEN, 0.1),
+    "one override": (OVERRIDDEN, OVERRIDDEN, 0.1),
     "top 3": (logs.top_k(SOUND, 3), logs.top_k(SOUND, 3), 0.5),
 }
 WITHOUT_A_MARGIN = {
@@ -70,6 +71,7 @@ WITHOUT_A_MARGIN = {
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("margins")
     every = {name: case[0] for name, case in CASES.items()} | WITHOUT_A_MARGIN
+    every["cut by segment"] = cut(SOUND, 0.1 + 0.1 * (SOUND.index % 2))
     for name, log in every.items():
         logs.write_maps(log.assign(model_version=name), folder / "log" / f"{name}.parquet")
     return Warehouse(folder / "warehouse").run(path=folder / "log").marts()
@@ -98,6 +100,12 @@ def test_without_a_usable_margin_its_columns_are_null(built, name):
     assert scores[FROM_THE_MARGIN].isna().all(axis=None)
     assert scores.set_index("feature").verdict["a"] != "harmful"
     assert set(scores.benefit_measure) == {"balanced_score"}
+
+
+def test_where_no_threshold_fits_no_errors_are_counted(built):
+    scores = rows_of(built, "cut by segment")
+    assert scores[FROM_THE_MARGIN[1:]].isna().all(axis=None)
+    assert_same_table(scores, reference.scores(SOUND)[["loss_reduction"]])
 
 
 def test_a_threshold_that_a_later_day_shows_corrects_the_earlier_one(warehouse, tmp_path):

@@ -53,5 +53,5 @@ def spark_scans(engine, query):
         store, ids = engine.session._jsc.sc().statusStore(), execution.stages().toList()
         stages = [store.lastStageAttempt(ids.apply(index)) for index in range(ids.size())]
         # The query's other stages read only our own small tables.
-        scan = max(stages, key=lambda stage: stage.inputBytes())
+        scan = max(stages, key=lambda stage: stage.inputRecords())
         yield MapScan(scan.inputRecords(), scan.shuffleWriteRecords(), scan.numTasks())

@@ -19,12 +19,13 @@ gaps as (
 
 ),
 
+-- A batch with an overridden prediction has no gap, and follows the other batches of its version.
 version_gaps as (
 
     select
         *,
-        max(low) over ({{ version }}) as version_low,
-        min(high) over ({{ version }}) as version_high,
+        max(case when low <= high + 1e-9 then low end) over ({{ version }}) as version_low,
+        min(case when low <= high + 1e-9 then high end) over ({{ version }}) as version_high,
         sum(row_count) over ({{ version }}) as version_row_count
     from gaps
 
@@ -72,6 +73,9 @@ select
     margin_basis,
     contribution_scale,
     threshold,
+    -- No batch shows a threshold, the user has named none, and the default is not even near one end of the overlap.
+    {{ 'true' if given_setting('threshold') is none else 'false' }} and version_low is null and version_row_count >= 30
+    and least(abs(low - threshold), abs(high - threshold)) > 0.02 as lacks_threshold,
     -- NULL where the scan's own sums hold, and for days of format 1, which stay as they were.
     case
         when

@@ -39,6 +39,7 @@ select
     coalesce(corrections.w_margin_probability, sums.w_probability) as w_margin_probability,
     coalesce(rules.contribution_scale, 1e0) as contribution_scale,
     case when rules.margin_basis = 'logged' then rules.threshold end as threshold,
+    coalesce(rules.lacks_threshold, false) as lacks_threshold,
     -- A batch whose log expired before its correction was known has no usable margin.
     coalesce(rules.margin_basis != 'none', sums.has_margin)
     and (rules.correction_id is null or corrections.cell_id is not null) as has_margin

@@ -69,6 +69,7 @@ select
     predictions.true_class,
     predictions.predicted_class,
     predictions.outcome,
+    predictions.lacks_threshold,
     predictions.row_count,
     predictions.predictions,
     predictions.w2,

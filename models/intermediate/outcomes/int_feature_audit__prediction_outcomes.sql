@@ -17,6 +17,7 @@ select
     predicted_class,
     {{ outcome_of('true_class', 'predicted_class') }} as outcome,
     min(first_predicted_at) as first_predicted_at,
+    max(lacks_threshold) as lacks_threshold,
     sum(row_count) as row_count,
     sum(w) as predictions,
     sum(w2) as w2,

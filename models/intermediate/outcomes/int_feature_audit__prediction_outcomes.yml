@@ -29,6 +29,8 @@ models:
         description: TP, FP, TN or FN. NULL without a label.
       - name: first_predicted_at
         description: The earliest timestamp, which orders versions.
+      - name: lacks_threshold
+        description: Whether the logged predictions follow no threshold, so that errors cannot be counted.
       - name: row_count
         description: Rows, unweighted.
       - name: predictions
