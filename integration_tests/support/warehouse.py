@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import pickle
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -59,6 +60,14 @@ def parsed_project():
     with tempfile.TemporaryDirectory() as folder:
         result = invoke(["parse", "--vars", "{feature_audit_path: any.csv}"], Path(folder))
     assert result.success, result.exception
+    # dbt wraps every macro anew for each model, and `dbt run` calls none of these.
+    unused = re.compile(
+        "snapshot|seed|materialized_view|python|test|function|clone|utils/(date|array|time)|external"
+    )
+    macros = result.result.macros
+    for name, macro in list(macros.items()):
+        if macro.package_name != "feature_audit" and unused.search(macro.original_file_path):
+            del macros[name]
     return pickle.dumps(result.result)
 
 
