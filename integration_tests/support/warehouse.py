@@ -39,7 +39,7 @@ MART_KEYS = {
 
 def invoke(arguments, folder, project=PROJECT, manifest=None, callbacks=()):
     """One dbt command on the database in `folder`."""
-    profiles = project if (project / "profiles.yml").exists() else PROJECT
+    profiles = project if (project / "profiles.yml").exists() and "--profile" not in arguments else PROJECT
     paths = ["--project-dir", project, "--profiles-dir", profiles, "--log-path", folder / "logs"]
     if arguments[0] != "deps":
         paths += ["--target-path", folder / "target"]
