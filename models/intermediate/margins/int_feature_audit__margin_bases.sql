@@ -4,13 +4,8 @@
 
 with cells as (
 
-    select
-        sums.*,
-        batches.slice_start,
-        batches.is_scannable
-    from {{ ref('int_feature_audit__prediction_sums') }} as sums
-    inner join {{ ref('int_feature_audit__current_batches') }} as batches on sums.batch_id = batches.batch_id
-    where sums.status in ('labelled', 'pending') and sums.has_margin
+    select * from {{ ref('int_feature_audit__current_sums') }}
+    where status in ('labelled', 'pending') and has_margin
 
 ),
 

@@ -4,10 +4,8 @@
 
 with cells as (
 
-    select sums.*
-    from {{ ref('int_feature_audit__prediction_sums') }} as sums
-    inner join {{ ref('int_feature_audit__current_batches') }} as batches on sums.batch_id = batches.batch_id
-    where sums.status in ('labelled', 'pending') and sums.margin_source = 'probability' and sums.w_margin is not null
+    select * from {{ ref('int_feature_audit__current_sums') }}
+    where status in ('labelled', 'pending') and margin_source = 'probability' and w_margin is not null
 
 ),
 

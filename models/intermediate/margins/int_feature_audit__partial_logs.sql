@@ -3,10 +3,8 @@
 -- Without a probability the margin is a sum, which is right only if the log holds every contribution.
 with cells as (
 
-    select sums.*
-    from {{ ref('int_feature_audit__prediction_sums') }} as sums
-    inner join {{ ref('int_feature_audit__current_batches') }} as batches on sums.batch_id = batches.batch_id
-    where sums.status in ('labelled', 'pending') and sums.has_margin and sums.margin_source != 'probability'
+    select * from {{ ref('int_feature_audit__current_sums') }}
+    where status in ('labelled', 'pending') and has_margin and margin_source != 'probability'
 
 ),
 

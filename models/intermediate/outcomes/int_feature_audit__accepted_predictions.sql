@@ -2,9 +2,7 @@
 
 with sums as (
 
-    select sums.*
-    from {{ ref('int_feature_audit__prediction_sums') }} as sums
-    inner join {{ ref('int_feature_audit__current_batches') }} as batches on sums.batch_id = batches.batch_id
+    select * from {{ ref('int_feature_audit__current_sums') }}
 
 ),
 
