@@ -30,7 +30,8 @@ def test_case(folder, case, warehouse, tmp_path):
         assert case["error_mentions"] in warehouse.refusal(path=path, **settings)
         return
 
-    scores = warehouse.score(path=path, **settings).table("feature_scores").set_index("feature")
+    warehouse.run("--select", "+feature_scores", path=path, **settings)
+    scores = warehouse.table("feature_scores").set_index("feature")
     assert sorted(scores.index) == sorted(case["feature_scores"])
     for feature, expected in case["feature_scores"].items():
         for column, value in expected.items():
