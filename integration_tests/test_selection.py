@@ -12,6 +12,10 @@ from feature_audit import Audit, InputError
 
 ROWS = 4000
 REAL = ["a", "b", "c", "d"]
+# How many copies there are, and how they correlate with another feature.
+SMALL_COPIES = {
+    f"{count} small copies, {overlap}": (count, overlap) for count in (2, 4, 8, 20) for overlap in (0, 0.6)
+}
 
 
 def served(log, **shap):
@@ -36,6 +40,8 @@ def make_logs():
         "copies": served(sound.drop(columns="shap_a"), **copies),
         "only copies": only_copies,
         "many copies": served(sound.drop(columns="shap_a"), **many),
+        **{name: small_copies(*case) for name, case in SMALL_COPIES.items()},
+        "many weak": many_weak(),
         "row weights": noisy[is_kept].assign(weight=np.where(noisy.label[is_kept] == 1, 1.0, 4.0)),
         "top 3": logs.top_k(noisy, 3),
         "no margin": logs.with_type(noisy).drop(columns="base_value"),
@@ -48,6 +54,25 @@ def make_logs():
         "stuck at times": served(sound, d=np.where(sound.index % 4 == 0, -3, sound.shap_d)),
         "shuffled": served(sound.assign(base_value=0.5), a=random.permutation(sound.shap_a)),
     }
+
+
+def small_copies(count, overlap):
+    """So few rows that a copy of a useful feature hardly shows beside the other copies."""
+    random = np.random.default_rng(count)
+    a, b, c, own = random.normal(size=(4, 500))
+    useful = 0.5 * (overlap * a + np.sqrt(1 - overlap**2) * own)
+    copies = {f"copy_{n}": (useful + random.normal(0, 0.01, len(a))) / count for n in range(count)}
+    return labelled_by_itself(random, a=a, b=b, c=c, **copies)
+
+
+def many_weak():
+    random = np.random.default_rng(4)
+    return labelled_by_itself(random, **{f"weak_{n}": random.normal(0, 0.1, 500) for n in range(60)})
+
+
+def labelled_by_itself(random, **shap):
+    log = served(logs.simulated(0, 500, features=[], base=0), **shap)
+    return log.assign(label=(random.random(len(log)) < log.probability).astype(float))
 
 
 def skewed():
@@ -78,7 +103,19 @@ def column_of(marts, name, column):
     return rows_of(marts, "feature_selection", name).set_index("feature")[column].to_dict()
 
 
-@pytest.mark.parametrize("name", ["noisy", "row weights", "top 3", "class weight", "few labels", "stuck"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "noisy",
+        "row weights",
+        "top 3",
+        "class weight",
+        "few labels",
+        "stuck",
+        "8 small copies, 0",
+        "many weak",
+    ],
+)
 def test_it_equals_a_fit_on_the_rows(built, name):
     assert_same_table(rows_of(built, "feature_selection", name), selection(LOGS[name]), 1e-6)
 
@@ -110,10 +147,27 @@ def test_the_lists_of_features_are_those_of_one_model(built):
             tables.features_to_drop(name)
 
 
-@pytest.mark.parametrize("name", ["copies", "only copies", "many copies"])
+@pytest.mark.parametrize("name", ["copies", "only copies", "many copies", *SMALL_COPIES])
 def test_near_copies_are_not_all_dropped(built, name):
     found = column_of(built, name, "recommendation")
     assert "keep" in [recommendation for feature, recommendation in found.items() if "copy" in feature]
+
+
+def test_weak_features_that_make_up_the_model_are_not_all_dropped(built):
+    found = rows_of(built, "feature_selection", "many weak")
+    assert "needed_together" in set(found.reason)
+    assert found.query("recommendation == 'drop'").separation_share.clip(lower=0).sum() <= 0.15
+
+
+@pytest.mark.parametrize("name", ["8 small copies, 0", "20 small copies, 0.6"])
+def test_copies_are_judged_as_their_sum_would_be(built, name):
+    copies = LOGS[name].filter(like="copy")
+    as_one = selection(LOGS[name].drop(columns=list(copies)).assign(shap_sum=copies.sum(axis=1)))
+    found = rows_of(built, "feature_selection", name).query("feature.str.contains('copy')")
+    assert (found.signal < 2.5 * found.signal_stderr).all()
+    assert found.signal_with_copies.max() == pytest.approx(
+        as_one.set_index("feature").signal["sum"], rel=0.15
+    )
 
 
 @pytest.mark.parametrize("name", ["few labels", "no labels"])

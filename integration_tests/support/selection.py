@@ -26,7 +26,9 @@ def selection(log, weights=None, has_margin=True):
 
     for feature, own in phi.items():
         own = own.to_numpy()
-        table.loc[feature, "signal"] = signal(label, own, margin - own, weight)
+        table.loc[feature, ["signal", "expected_signal", "signal_alone"]] = signals(
+            label, own, margin, weight
+        )
         table.loc[feature, "separation"] = weight @ (centred_label * own)
         share = reference.benefit_share(log, own) if has_margin else 0.5
         share = costs[1] * share / (costs[1] * share + costs[0] * (1 - share))
@@ -52,34 +54,41 @@ def selection(log, weights=None, has_margin=True):
         reason(row) if log.label.value_counts().min() >= 30 else "too_few_labels"
         for row in table.itertuples()
     ]
-    no_signal = table.reason.isin(["harmful", "no_signal"]) & (table.separation_share > 0)
-    is_too_much = (table.separation_share * no_signal).cumsum() > 0.25
-    table.loc[no_signal & is_too_much, "reason"] = "needed_together"
+    can_go = table.reason.isin(["harmful", "no_signal"])
+    separates = table.separation_share[can_go & (table.separation_share > 0)].cumsum()
+    table.loc[separates.index[separates > 0.15], "reason"] = "needed_together"
+    copies = table[can_go & (table.signal_alone >= 1.5 * table.signal_stderr)]
+    copies = copies.assign(order=copies.expected_signal.round(10)).sort_values(["order", "feature"])
+    table["signal_with_copies"] = copies.signal + copies.expected_signal.cumsum().shift(fill_value=0)
+    table.loc[table.signal_with_copies >= 2.5 * table.signal_stderr, "reason"] = "shares_signal"
     table["recommendation"] = table.reason.map(RECOMMENDATIONS).fillna("keep")
     stage = table.recommendation.map({"drop": 1, "undecided": 2, "keep": 3}).mask(
         table.reason == "harmful", 0
     )
     table["selection_rank"] = stage.rank(method="first")
     columns = ["recommendation", "reason", "selection_rank", "verdict", "signal", "signal_stderr"]
-    columns += ["separation_share", "weighted_benefit", "weighted_benefit_stderr", "net_errors_prevented"]
+    columns += ["signal_alone", "signal_with_copies", "separation_share"]
+    columns += ["weighted_benefit", "weighted_benefit_stderr", "net_errors_prevented"]
     return table[["feature", *columns]].sort_values("feature", ignore_index=True)
 
 
-def signal(label, own, rest, weight):
+def signals(label, own, margin, weight):
+    """Beside the rest of the margin, at the whole margin's slope, and alone."""
     if np.ptp(own) == 0:
-        return 0
-    design, root = np.column_stack([own, rest, np.ones(len(own))]), np.sqrt(weight)
+        return 0, 0, 0
+    design, root = np.column_stack([own, margin - own, np.ones(len(own))]), np.sqrt(weight)
     coefficients = np.linalg.lstsq(design * root[:, None], label * root)[0]
     residual = label - design @ coefficients
-    return coefficients[0] * np.sqrt(
-        np.cov(own, aweights=weight, ddof=0) / np.average(residual**2, weights=weight)
-    )
+    covariance = np.cov(own, label, aweights=weight, ddof=0)
+    size = np.sqrt(covariance[0, 0] / np.average(residual**2, weights=weight))
+    slope = max(np.polyfit(margin, label, 1, w=root)[0], 0)
+    return coefficients[0] * size, slope * size, covariance[0, 1] / np.sqrt(covariance.diagonal().prod())
 
 
 def reason(row):
     if row.verdict == "idle":
         return "idle"
-    if row.signal >= 1.5 * row.signal_stderr:
+    if row.signal >= 2.5 * row.signal_stderr:
         return "has_signal"
     if row.weighted_benefit + row.weighted_benefit_stderr >= 0.01 * row.loss:
         return "lowers_loss" if row.verdict == "helpful" else "too_few_labels"

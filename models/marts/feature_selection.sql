@@ -1,5 +1,6 @@
 {%- set keys = model_keys() | join(', ') -%}
 {%- set worst_first = 'round(weighted_benefit, 10) asc nulls last, feature asc' -%}
+{%- set enough_signal = '2.5 * signal_stderr' -%}
 
 with metrics as (
 
@@ -33,6 +34,8 @@ evidence as (
     select
         metrics.*,
         signals.signal,
+        signals.expected_signal,
+        signals.signal_alone,
         signals.signal_stderr,
         signals.separation_share,
         signals.first_period_start,
@@ -74,7 +77,7 @@ judged as (
         case
             when coalesce(smaller_class_row_count, 0) < 30 then 'too_few_labels'
             when verdict = 'idle' then 'idle'
-            when signal >= 1.5 * signal_stderr then 'has_signal'
+            when signal >= {{ enough_signal }} then 'has_signal'
             when weighted_benefit + weighted_benefit_stderr >= 0.01 * weighted_loss
                 then case when verdict = 'helpful' then 'lowers_loss' else 'too_few_labels' end
             when verdict = 'harmful' then 'harmful'
@@ -84,15 +87,29 @@ judged as (
 
 ),
 
--- Features that are weak one by one, or copies of each other, may be strong together.
+-- Each was judged with all the others in place. Those that predict the label alone may be copies of each other.
+candidates as (
+
+    select
+        *,
+        own_reason in ('harmful', 'no_signal') and signal_alone >= 1.5 * signal_stderr as may_be_copy,
+        own_reason in ('harmful', 'no_signal') and separation_share > 0 as may_be_needed
+    from judged
+
+),
+
+-- Copies split a signal between them, so the largest is credited with the smaller ones. Weak features add up too.
 pooled as (
 
     select
         *,
-        sum(case when own_reason in ('harmful', 'no_signal') then greatest(separation_share, 0) else 0 end) over (
-            partition by {{ keys }} order by {{ worst_first }} rows between unbounded preceding and current row
+        case when may_be_copy then signal - expected_signal end + sum(case when may_be_copy then expected_signal end) over (
+            partition by {{ keys }} order by round(expected_signal, 10), feature rows unbounded preceding
+        ) as signal_with_copies,
+        sum(case when may_be_needed then separation_share end) over (
+            partition by {{ keys }} order by {{ worst_first }} rows unbounded preceding
         ) as dropped_separation_share
-    from judged
+    from candidates
 
 ),
 
@@ -101,8 +118,8 @@ reasons as (
     select
         *,
         case
-            when own_reason in ('harmful', 'no_signal') and separation_share > 0 and dropped_separation_share > 0.25
-                then 'needed_together'
+            when signal_with_copies >= {{ enough_signal }} then 'shares_signal'
+            when may_be_needed and dropped_separation_share > 0.15 then 'needed_together'
             else own_reason
         end as reason
     from pooled
@@ -133,6 +150,8 @@ select
     ) as selection_rank,
     verdict,
     signal,
+    signal_alone,
+    signal_with_copies,
     signal_stderr,
     separation_share,
     weighted_benefit,

@@ -106,6 +106,16 @@ fits as (
         end as rest_coefficient
     from rests
 
+),
+
+residuals as (
+
+    select
+        *,
+        greatest(label_variance - own_coefficient * own_label - rest_coefficient * rest_label, 1e-6 * label_variance)
+            as residual_variance
+    from fits
+
 )
 
 select
@@ -115,12 +125,13 @@ select
     first_period_start,
     last_period_start,
     smaller_class_row_count,
-    own_coefficient * sqrt(
-        abs(own_variance)
-        / greatest(label_variance - own_coefficient * own_label - rest_coefficient * rest_label, 1e-6 * label_variance)
-    ) as signal,
+    own_coefficient * sqrt(abs(own_variance) / residual_variance) as signal,
+    -- At the coefficient of the margin as a whole. This is what the feature adds to the signal of a copy.
+    case when margin_label > 0 and margin_variance > 0 then margin_label / margin_variance else 0 end
+    * sqrt(abs(own_variance) / residual_variance) as expected_signal,
+    case when own_variance > 1e-12 * own_sq then own_label / sqrt(own_variance * label_variance) else 0 end as signal_alone,
     -- Not widened for overlap with other features, which would hide strong near-copies.
     sqrt((positive_w2 * power(1 - mean_label, 2) + negative_w2 * power(mean_label, 2)) / label_variance) / w as signal_stderr,
     -- These shares add up over features, so they can judge a set of them.
     own_label / nullif(sum(greatest(own_label, 0)) over (partition by {{ keys }}), 0) as separation_share
-from fits
+from residuals
