@@ -61,6 +61,10 @@ CASES = {
 WITHOUT_A_MARGIN = {
     "isotonic, no base": isotonic(SOUND).drop(columns="base_value"),
     "platt, top 4": logs.top_k(platt(SOUND, 0.5), 4),
+    "steeper platt, top 4": logs.top_k(platt(SOUND, 2), 4),
+    "mild platt, rounded, one value missing": platt(SOUND, 0.8)
+    .round({"probability": 2})
+    .assign(shap_f=SOUND.shap_f[1:]),
     "rounded, no base": RARE.assign(probability=RARE.probability.round(2)).drop(columns="base_value"),
     "top 3, base only": logs.top_k(cut(SOUND, 0.5), 3).drop(columns="probability"),
     "top 2, base only, rare": logs.top_k(cut(RARE, 0.5), 2).drop(columns="probability"),

@@ -40,7 +40,8 @@ fitted as (
     select
         *,
         joint_spread / total_spread as slope,
-        joint_spread * joint_spread / (total_spread * margin_spread) as r_squared
+        joint_spread * joint_spread / (total_spread * margin_spread) as r_squared,
+        sqrt(abs(margin_spread / total_spread - power(joint_spread / total_spread, 2))) as scatter
     from sums
     where row_count >= 30 and joint_spread > 0 and total_spread > 1e-12 * w and margin_spread > 1e-12 * w
 
@@ -54,6 +55,8 @@ select
         when r_squared > 0.9999 or (r_squared > 0.9 and abs(slope - 1) < 0.1) then 'logged'
         -- Contributions that are left out do not make the margin move less than the others. A calibration does.
         when not is_whole and r_squared > 0.9 and slope < 0.75 and largest_total <= 12 then 'none'
+        -- Where they tilt the line, they also scatter the margins about it. A calibration only tilts it.
+        when not is_whole and abs(slope - 1) > 2.5 * scatter and (slope > 1 or largest_total <= 12) then 'none'
         when not is_whole and not is_rounded_to_certainty then 'logged'
         -- Our own clipping of probabilities near 0 and 1 bends the line too.
         when largest_total > 12 and not has_base_value then 'logged'
