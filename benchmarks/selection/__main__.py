@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.selection.copies import judge_copies
 from benchmarks.selection.datasets import datasets
 from benchmarks.selection.ours import audit_all, features_where
 from benchmarks.selection.peers import ask_probatus, ask_shap_select
@@ -55,6 +56,7 @@ def main() -> None:
         summarise(results, ["rows", "method"]),
         summarise(results, ["dataset", "rows", "method"]),
         judge_verdicts(plain, tables),
+        judge_copies(plain),
     ):
         print(markdown(table), end="\n\n")
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from lightgbm import LGBMClassifier
 
@@ -12,12 +13,12 @@ from feature_audit import Audit, audit, to_log
 Logs = Mapping[str, tuple[LGBMClassifier, Rows]]
 
 
-def audit_all(logs: Logs) -> Audit:
+def audit_all(logs: Logs, **settings: Any) -> Audit:
     with TemporaryDirectory() as folder:
         for number, (name, (model, rows)) in enumerate(logs.items()):
             path = Path(folder, f"{number}.parquet")
             to_log(model, rows.features, labels=rows.labels, path=path, model_name=name)
-        return audit(folder)
+        return audit(folder, **settings)
 
 
 def features_where(tables: Audit, table: str, condition: str, model_name: str) -> list[str]:
