@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 from support import logs
 from support.compare import assert_same_marts
+from support.warehouse import errors_of
 
 
 def evidence_variants(log):
@@ -259,6 +260,22 @@ def test_columns_that_are_no_contributions_are_named(warehouse, tmp_path):
     messages = warehouse.query("from int_feature_audit__problems").message
     named = messages.str.extract(r"takes column (\w+)")[0]
     assert sorted(named) == ["balance", "is_new", "offset"]
+
+
+@pytest.mark.parametrize("stray", ["is_new", "latency", None])
+def test_a_small_stray_column_is_named_without_a_probability(stray, warehouse, tmp_path):
+    log = logs.simulated(1)
+    log = logs.contributions(log).round(2).assign(label=log.label, prediction=1 * (log.probability >= 0.4))
+    noise = np.random.default_rng(0).random(len(log))
+    if stray:
+        log[stray] = {"is_new": 1 * (noise > 0.5), "latency": 0.8 * noise}[stray]
+    else:
+        log.loc[noise < 0.1, "prediction"] ^= 1
+    log.to_csv(tmp_path / "log.csv", index=False)
+
+    select = ["--select", "+stg_feature_audit__log_rows"]
+    errors = errors_of(warehouse.dbt("run", *select, path=tmp_path / "log.csv", features="*"))
+    assert f"takes column {stray}," in errors if stray else not errors
 
 
 def test_a_feature_in_a_map_that_is_named_like_a_role(warehouse, tmp_path):

@@ -176,3 +176,23 @@ def test_the_latest_long_row_says_what_the_prediction_was(warehouse, tmp_path):
     assert (corrected.true_class, corrected.probability) == ("negative", 0.4)
     assert corrected.values == {"a": -0.9, "b": 0.7}
     assert "rows that differ" in contested.rejection
+
+
+def test_a_repeated_key_rejects_its_row_in_a_map_of_any_length(warehouse, tmp_path):
+    maps = []
+    for length in [0, 1, 2, 7, 60, 250, 251, 600]:
+        sound = [(f"feature {length + n}", 0.5) for n in range(length)]
+        maps += [sound, sound[:-1] + sound[length // 3 :][:1] if length > 1 else sound]
+    table = {"prediction_id": [f"{n:02}" for n in range(len(maps))], "type": ["TP"] * len(maps)}
+    table["contribution_map"] = pa.array(maps, pa.map_(pa.string(), pa.float32()))
+    pq.write_table(pa.table(table), tmp_path / "log.parquet")
+
+    rows = read(warehouse, tmp_path / "log.parquet")
+    assert list(rows.status == "rejected") == [len(dict(entries)) < len(entries) for entries in maps]
+    assert '"feature 80" appears twice' in rows.rejection[9]
+
+
+def test_a_repeated_index_in_a_sparse_vector(warehouse, tmp_path):
+    vectors = [*VECTORS[:2], VECTORS[2] | {"indices": [0, 2, 2]}]
+    rows = read(warehouse, write(tmp_path / "log.parquet", vectors), feature_names=["bias", "a", "b"])
+    assert list(rows.status) == ["labelled", "labelled", "rejected"]

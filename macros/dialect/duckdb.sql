@@ -72,6 +72,17 @@
 
 {% macro duckdb__list_distinct(list) %}list_distinct({{ list }}){% endmacro %}
 
+{# Without a repeat, the items' first positions are 1 to n. On a short list that is several times as fast as a hash table. #}
+{% macro duckdb__has_repeats(list) -%}
+    [
+        case
+            when len(hashes) > 250 then list_unique(hashes) < len(hashes)
+            else coalesce(list_sum([list_position(hashes, hashed) for hashed in hashes]), 0) < len(hashes) * (len(hashes) + 1) // 2
+        end
+        for hashes in [[hash(unhashed) for unhashed in {{ list }}]]
+    ][1]
+{%- endmacro %}
+
 {% macro duckdb__list_sort(list) %}list_sort({{ list }}){% endmacro %}
 
 {% macro duckdb__list_join(list, separator) %}array_to_string({{ list }}, {{ text_literal(separator) }}){% endmacro %}
@@ -119,16 +130,12 @@
     {{ return(columns) }}
 {% endmacro %}
 
-{# Not if each key of a short map sets a bit of its own, nor if a long one has the keys of a sound map at the log's start. #}
+{# Most long maps have the very keys of a sound one at the log's start. #}
 {% macro duckdb__keys_may_repeat(map, column, source) -%}
-    case
-        when cardinality({{ map }}) <= 12
-            then bit_count(list_bit_or([1::ubigint << (hash(key) & 63) for key in map_keys({{ map }})])::hugeint) < cardinality({{ map }})
-        else not coalesce(list_contains((
-            select list(distinct hash(keys)) filter (where list_unique(keys) = len(keys))
-            from (select map_keys({{ column.sql }}) as keys from {{ source.relation }} limit 16)
-        ), hash(map_keys({{ map }}))), false)
-    end
+    cardinality({{ map }}) <= 12 or not coalesce(list_contains((
+        select list(distinct hash(keys)) filter (where list_unique(keys) = len(keys))
+        from (select map_keys({{ column.sql }}) as keys from {{ source.relation }} limit 16)
+    ), hash(map_keys({{ map }}))), false)
 {%- endmacro %}
 
 {% macro duckdb__describe_fields(relation, column) %}
@@ -149,6 +156,10 @@
         ('zoned', 'TIMESTAMP.*(ZONE|TZ).*'),
         ('timestamp', 'TIMESTAMP.*'),
     ])) }}
+{% endmacro %}
+
+{% macro duckdb__item_type(type) %}
+    {{ return(modules.re.sub('(?s)^(.*)\\[\\d*\\]$|^MAP\\(\\w+(?:\\(.*?\\))?, (.*)\\)$', '\\1\\2', type)) }}
 {% endmacro %}
 
 {% macro duckdb__text_at_path(column, steps) -%}

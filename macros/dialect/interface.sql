@@ -114,6 +114,11 @@
     {{ return(adapter.dispatch('list_distinct', 'feature_audit')(list)) }}
 {% endmacro %}
 
+{# Whether a list of texts, none of them NULL, holds one twice. #}
+{% macro has_repeats(list) %}
+    {{ return(adapter.dispatch('has_repeats', 'feature_audit')(list)) }}
+{% endmacro %}
+
 {% macro list_sort(list) %}
     {{ return(adapter.dispatch('list_sort', 'feature_audit')(list)) }}
 {% endmacro %}
@@ -186,12 +191,22 @@
     {{ return(adapter.dispatch('type_kind', 'feature_audit')(type)) }}
 {% endmacro %}
 
+{# The kind of a list's items, or of a map's values. #}
+{% macro item_kind(type) %}
+    {{ return(type_kind(adapter.dispatch('item_type', 'feature_audit')(type))) }}
+{% endmacro %}
+
+{# Whether the type is text, or has text anywhere inside it. #}
+{% macro holds_text(type) %}
+    {{ return(adapter.dispatch('holds_text', 'feature_audit')(type)) }}
+{% endmacro %}
+
 {# The text at a path of keys and positions inside a record, list or JSON column. #}
 {% macro text_at_path(column, steps) %}
     {{ return(adapter.dispatch('text_at_path', 'feature_audit')(column, steps)) }}
 {% endmacro %}
 
-{# Whether to look for a repeated key in a native map, which would double a scan's time if done for every row. #}
+{# False where a native map is known to hold each key once. No engine checks that when it reads Parquet. #}
 {% macro keys_may_repeat(map, column, source) %}
     {{ return(adapter.dispatch('keys_may_repeat', 'feature_audit')(map, column, source)) }}
 {% endmacro %}

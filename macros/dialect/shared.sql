@@ -14,6 +14,8 @@
 
 {% macro default__list_distinct(list) %}array_distinct({{ list }}){% endmacro %}
 
+{% macro default__has_repeats(list) %}{{ list_length(list_distinct(list)) }} < {{ list_length(list) }}{% endmacro %}
+
 {% macro default__list_sort(list) %}array_sort({{ list }}){% endmacro %}
 
 {% macro default__list_join(list, separator) %}array_join({{ list }}, {{ text_literal(separator) }}){% endmacro %}
@@ -32,8 +34,13 @@
     {% do refuse('a dotted path in feature_audit_columns works on DuckDB only. Select that field in a view.') %}
 {% endmacro %}
 
-{# Long maps tend to hold every feature, and then a repeat shows in the feature's count. #}
-{% macro default__keys_may_repeat(map, column, source) %}cardinality({{ map }}) <= 16{% endmacro %}
+{% macro default__keys_may_repeat(map, column, source) %}true{% endmacro %}
+
+{% macro default__item_type(type) %}
+    {{ return(modules.re.sub('(?s)^(?:array[(<]|map[(<]\\w+(?:\\(.*?\\))?, ?)(.*)[)>]$', '\\1', type)) }}
+{% endmacro %}
+
+{% macro default__holds_text(type) %}{{ return(modules.re.search('(?i)char|string', type) is not none) }}{% endmacro %}
 
 {% macro default__as_nested(source, column) %}{{ return(column) }}{% endmacro %}
 

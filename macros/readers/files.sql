@@ -97,7 +97,7 @@
     {% for files in layouts.values() %}
         {% set conversions = [] %}
         {% for column in parquet_columns(files[0]) if layouts | length > 1 %}
-            {% if 'ZONE' in column.type and type_kind(column.type) == 'zoned' %}
+            {% if type_kind(column.type) == 'zoned' %}
                 {% do conversions.append(zoned_to_utc(column.sql) ~ ' as ' ~ column.sql) %}
             {% elif column.name | lower in keys and type_kind(column.type) == 'number' %}
                 {% do conversions.append(read_id(dict(column, kind='number')) ~ ' as ' ~ column.sql) %}

@@ -36,6 +36,45 @@
 {% endmacro %}
 
 
+{#
+    Contributions that add up to the margin put the predicted classes in order. These are the names without which
+    they do so, and with which at least five predictions of each class are out of order.
+#}
+{% macro find_spoilers_of_order(layout, shape) %}
+    {% set type = 'upper(' ~ read_text(layout.roles.type) ~ ')' %}
+    {% set direction = {'positive_class': 1, 'negative_class': -1}.get(setting('sign'), 0) %}
+    {% set query %}
+        with shaped as (
+            select
+                {% for name, expression in shape.columns.items() %}{{ expression }} as {{ name }}, {% endfor %}
+                coalesce({{ read_number(layout.bias_columns | first) }}, 0) as base_value,
+                case
+                    when {{ type }} in ('TP', 'FP', 'TN', 'FN') then {{ type }} in ('TP', 'FP')
+                    else {{ class_is_positive('(' ~ read_class(layout.roles.prediction) ~ ')') }}
+                end as is_high
+            from {{ sample_of(layout.source) }}
+        ),
+        listed as (select is_high, base_value, {{ shape.names }} as names, {{ shape_amounts(shape) }} as amounts from shaped),
+        summed as (select *, {{ direction }} * (base_value + {{ list_sum('amounts') }}) as total from listed),
+        bounded as (
+            select *, min(case when is_high then total end) over () as low, max(case when not is_high then total end) over () as high
+            from summed
+            where {{ is_finite('total') }}
+        ),
+        others as (
+            select *, total - {{ direction }} * coalesce(amount, 0) as rest
+            from ({{ select_unnested('bounded', ['is_high', 'total', 'low', 'high'], 'names', 'amounts') }}) as unnested
+        )
+        select term
+        from others
+        group by term
+        having count_if(is_high and total < high) >= 5 and count_if(not is_high and total > low) >= 5
+            and max(case when not is_high then rest end) - min(case when is_high then rest end) < max(high - low) / 10
+    {% endset %}
+    {{ return(query_column(query)) }}
+{% endmacro %}
+
+
 {# A `type` column without one outcome in it is a raw feature. #}
 {% macro holds_other_types(source, column) %}
     {% set types = query_column('select distinct upper(' ~ read_text(column) ~ ') from ' ~ sample_of(source)) | select | list %}

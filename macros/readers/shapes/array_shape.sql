@@ -26,8 +26,7 @@
     {% set is_vector = array.kind in ['record', 'record_list'] %}
     {# SynapseML lists a vector for each class that it explains. #}
     {% set vector = array.sql if array.kind == 'record' else list_item(array.sql, 'greatest(' ~ list_length(array.sql) ~ ', 1)') %}
-    {% set is_text = array.kind == 'text' or array.is_parsed
-        or modules.re.search('(?i)varchar|string|\\]\\[\\d*\\]$|^array[(<]array', array.type) is not none %}
+    {% set is_text = array.is_parsed or not (is_vector or item_kind(array.type) in ['integer', 'number']) %}
     {% set items = vector ~ '.' ~ adapter.quote('values') if is_vector else array.sql %}
     {% if array.kind == 'text' %}
         {# Without its closing bracket the text was cut short, and is kept whole so that it is refused. #}
@@ -64,6 +63,7 @@
             'class_count': list_length(array.sql) if array.kind == 'record_list' else '1',
         }) %}
         {% do shape.update({
+            'may_repeat': 'array_indices is not null',
             'names': 'coalesce(' ~ list_transform('array_indices', 'i', list_item(all_names, 'i + 1')) ~ ', ' ~ all_names ~ ')',
             'amounts': 'case when array_indices is null then ' ~ shape.amounts ~ ' else array_items end',
         }) %}

@@ -32,12 +32,6 @@
 {%- endmacro %}
 
 
-{# Hashes are quicker to compare than text. #}
-{% macro has_repeats(names) -%}
-    {{ list_length(list_distinct(list_transform(names, 'item', fast_hash(['item'])))) }} < {{ list_length(names) }}
-{%- endmacro %}
-
-
 {% macro repeated_feature(names) -%}
     {%- set sorted = list_sort(names) -%}
     {%- set neighbours = list_entries(sorted, list_concat(list_of(['null'], dbt.type_string()), sorted), dbt.type_string()) -%}

@@ -29,7 +29,7 @@
     {% set fields, kinds = [], {} %}
     {% for field in (describe_fields(source.relation, dict(column, sql=column.typed_sql or column.sql)) if 'record' in column.kind else []) %}
         {% do kinds.update({field.type: type_kind(field.type)}) if field.type not in kinds %}
-        {% do fields.append(dict(field, kind=kinds[field.type], holds_text=modules.re.search('(?i)char|string', field.type) is not none)) %}
+        {% do fields.append(dict(field, kind=kinds[field.type], holds_text=holds_text(field.type))) %}
     {% endfor %}
     {{ return(fields) }}
 {% endmacro %}
@@ -59,7 +59,7 @@
 
 {% macro map_shape(layout) %}
     {% set map = layout.roles.contribution_map %}
-    {% set is_text = not modules.re.search('(?i)[, ](double|float|real|\\w*int(eger)?|decimal\\([\\d, ]+\\))[)>]$', map.type) %}
+    {% set is_text = item_kind(map.type) not in ['integer', 'number'] %}
     {{ return({
         'is_text': is_text,
         'may_repeat': keys_may_repeat('logged_map', map, layout.source),

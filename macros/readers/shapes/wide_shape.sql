@@ -69,6 +69,17 @@
         {% endif %}
     {% endfor %}
 
+    {# With a probability, the gate checks every row's sum against it. #}
+    {% if 'probability' not in layout.roles %}
+        {% for name in find_spoilers_of_order(layout, wide_shape(dict(layout, feature_columns=features))) %}
+            {% do refuse(
+                layout.source.name ~ ': feature_audit_features takes column ' ~ name ~ ', but the contributions explain the '
+                ~ 'predicted classes only without it. If it has a role, name it in feature_audit_columns. Otherwise list '
+                ~ 'the features in feature_audit_features.'
+            ) %}
+        {% endfor %}
+    {% endif %}
+
     {# A constant is the bias if the rows add up with it alone. A stuck feature would leave the real bias missing. #}
     {% set profiles = profiles if features | length == columns | length
         else profile_values(layout, wide_shape(dict(layout, feature_columns=features))) %}

@@ -6,7 +6,6 @@ with suspects as (
 
     select
         statistics.feature,
-        statistics.value_count + statistics.not_finite_count > cells.row_count as is_repeated,
         case lower(statistics.feature)
             when 'weight'
                 then {{ 'false' if 'weight' in setting('columns') else 'cells.w != cells.row_count or cells.w2 != cells.w' }}
@@ -35,7 +34,6 @@ classes as (
 select distinct
     4 as priority,
     {{ text_literal(log_name()) }} || ': the feature "' || feature || case
-        when is_repeated then '" appears twice in one map. Log one contribution per feature and prediction.'
         when is_also_a_role
             then
                 '" is named like a column of the log. If that holds its raw values, set feature_audit_columns: {'
@@ -43,7 +41,7 @@ select distinct
         else '" has a value over the limit of {{ limits().contribution_size }} in size. Check that it is a contribution.'
     end as message
 from suspects
-where is_repeated or is_also_a_role or is_huge
+where is_also_a_role or is_huge
 
 union all
 
