@@ -23,8 +23,6 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from feature_audit import audit, to_log
 
-pytestmark = pytest.mark.filterwarnings("ignore:The Explanation's sums are taken")
-
 ROWS = 300
 RNG = np.random.default_rng(0)
 X = pd.DataFrame(RNG.normal(size=(ROWS, 4)), columns=["age", "dist km", "größe", "noise"])
@@ -80,8 +78,9 @@ def explanation(values: Any, base: Any = 0.0, names: Any = None) -> Any:
 def test_binary_model_and_its_explanation_give_the_same_log(library: str, path: Path) -> None:
     model = CLASSIFIERS[library]().fit(X, Y)
     explained = shap.TreeExplainer(model)(X)
-    for arguments in [(model, X), (explained,)]:
-        contributions = check(to_log(*arguments, labels=Y, path=path), model.predict_proba(X)[:, 1], Y)
+    for arguments, units in [((model, X), None), ((explained,), "log_odds")]:
+        log = to_log(*arguments, labels=Y, units=units, path=path)
+        contributions = check(log, model.predict_proba(X)[:, 1], Y)
         assert list(contributions) == list(X)
         assert_allclose(contributions, explained.values, atol=1e-5)
 
@@ -189,7 +188,7 @@ def test_encoded_labels_need_their_classes(path: Path) -> None:
     ],
 )
 def test_missing_labels_are_pending(labels: Any, expected: list[int], path: Path) -> None:
-    log, _ = read(to_log(explanation([[2], [1], [-2]]), labels=labels, path=path))
+    log, _ = read(to_log(explanation([[2], [1], [-2]]), labels=labels, units="log_odds", path=path))
     assert log["label"].fillna(-1).tolist() == expected
 
 
@@ -257,7 +256,9 @@ def test_probabilities_that_cancel_out_keep_their_size(path: Path) -> None:
 def test_explanation_with_each_class_in_log_odds(labels: Any, path: Path) -> None:
     probabilities = CLASSIFIERS["lightgbm"]().fit(X, labels).predict_proba(X)
     explained = explanation(logit(probabilities)[:, None, :], np.zeros_like(probabilities))
-    check(to_log(explained, labels=labels, positive_label=1, path=path), probabilities[:, 1], labels == 1)
+    given = probabilities if labels is Y else None
+    log = to_log(explained, labels=labels, probability=given, positive_label=1, path=path)
+    check(log, probabilities[:, 1], labels == 1)
 
 
 def test_optional_columns_stay_with_their_rows_across_row_groups(
@@ -268,6 +269,7 @@ def test_optional_columns_stay_with_their_rows_across_row_groups(
     to_log(
         explanation(values, names=names),
         labels=[1, 0, 0],
+        units="log_odds",
         path=path,
         prediction_id=range(7, 10),
         predicted_at=["2025-03-01T01:00:00+02:00", "2025-03-01 12:00", "2025-03-02"],
@@ -299,7 +301,7 @@ def test_regression_is_refused(model: Any, path: Path) -> None:
     with pytest.raises(ValueError, match="Regression"):
         to_log(model, X, labels=Y, path=path)
     with pytest.raises(ValueError, match="Regression"):
-        to_log(shap.TreeExplainer(model)(X), labels=SIGNAL, path=path)
+        to_log(shap.TreeExplainer(model)(X), labels=SIGNAL, units="log_odds", path=path)
 
 
 def test_multi_label_and_unknown_models_are_refused(path: Path) -> None:
@@ -348,7 +350,7 @@ def test_bad_input_leaves_an_existing_log_alone(arguments: dict[str, Any], messa
     path.write_text("earlier")
     valid: dict[str, Any] = {"source": explanation([[1, 2], [-3, -4]]), "labels": [1, 0], "path": path}
     with pytest.raises(ValueError, match=message):
-        to_log(**valid | arguments)
+        to_log(**valid | {"units": "log_odds"} | arguments)
     assert path.read_text() == "earlier" and list(path.parent.iterdir()) == [path]
 
 
@@ -387,16 +389,28 @@ def test_explanation_that_misses_the_probability_is_refused(policy: str) -> None
     explained = shap.TreeExplainer(model)(X)
     with pytest.raises(ValueError, match=policy):
         to_log(explained, probability=model.predict_proba(X))
-    with pytest.warns(UserWarning, match=policy) as caught:
-        to_log(explained)
-    assert caught[0].filename == __file__
 
 
-@pytest.mark.parametrize("labels", [Y, Y3], ids=["binary", "multiclass"])
-def test_explanation_too_large_for_log_odds_is_refused(labels: Any) -> None:
-    model = CLASSIFIERS["lightgbm"](boosting_type="rf", subsample=0.7, subsample_freq=1, n_estimators=30)
-    with pytest.raises(ValueError, match="too large for log-odds"):
-        to_log(shap.TreeExplainer(model.fit(X, labels))(X))
+@pytest.mark.parametrize(
+    ("model", "labels"),
+    [
+        (CLASSIFIERS["lightgbm"](sigmoid=0.4), Y),
+        (CLASSIFIERS["lightgbm"](boosting_type="rf", subsample=0.7, subsample_freq=1, n_estimators=3), Y),
+        (CLASSIFIERS["lightgbm"](objective="multiclassova"), Y3),
+        (CLASSIFIERS["catboost"](grow_policy="Depthwise"), Y),
+        (GradientBoostingClassifier(n_estimators=8, loss="exponential"), Y),
+    ],
+    ids=["sigmoid", "rf", "one against all", "depthwise", "exponential"],
+)
+def test_an_explanation_of_raw_scores_needs_the_probability(model: Any, labels: Any) -> None:
+    explained = shap.TreeExplainer(model.fit(X, labels))(X)
+    with pytest.raises(ValueError, match=r"Pass probability=model\.predict_proba"):
+        to_log(explained, labels=labels)
+
+
+def test_two_scores_that_mirror_each_other_show_no_scale() -> None:
+    with pytest.raises(ValueError, match="units open"):
+        to_log(explanation([[[-2, 2]], [[3, -3]]], np.zeros((2, 2))))
 
 
 @pytest.mark.parametrize("offset", [X["age"].to_numpy(), np.full(ROWS, -2.0)], ids=["by row", "constant"])

@@ -69,7 +69,8 @@ def to_log(
         labels: The true class of each row, by position. A missing one, or `None` for all, is pending.
         path: The Parquet file to write. An existing one is replaced. Without it, the log is a data frame.
         probability: What `predict_proba` returns or, of two classes, its second column. Contributions on
-            another scale are brought to it, and those that do not explain it are refused.
+            another scale are brought to it, and those that do not explain it are refused. An Explanation
+            needs this or `units`, unless its outputs are the probabilities of all classes.
         prediction: Each row's predicted class, where that is not decided at a probability of 0.5.
         background: For a linear model, the rows from whose mean contributions are measured. Defaults to
             `data`. Pass the same rows, such as the training set, for logs that are to be compared.

@@ -1,6 +1,5 @@
 """Reading a `shap.Explanation`."""
 
-import warnings
 from typing import Any, get_args
 
 import numpy as np
@@ -8,9 +7,6 @@ import numpy as np
 from feature_audit.log.columns import class_probabilities
 from feature_audit.log.explained import TOLERANCE, Explained, Floats, Units
 from feature_audit.log.log_odds import sigmoid
-
-# Odds of three million to one. A typical row beyond that is a sum over trees that the model averages.
-_IMPLAUSIBLE_LOG_ODDS = 15
 
 
 def from_explanation(explanation: Any, units: Units | None, probability: Any) -> Explained:
@@ -52,35 +48,24 @@ def from_explanation(explanation: Any, units: Units | None, probability: Any) ->
 
 
 def _infer_units(totals: Floats, probability: Any) -> Units:
-    """An Explanation does not record its units, so go by what its rows add up to."""
-    several = totals.shape[1] > 1
-    if several and totals.min() > -TOLERANCE and np.allclose(totals.sum(axis=1), 1, atol=TOLERANCE):
+    """An Explanation records neither its units nor its model, so go by what its rows add up to."""
+    rows, outputs = totals.shape
+    if outputs > 1 and _are_probabilities(totals):
         return "probability"
-    if several and np.allclose(sigmoid(totals).sum(axis=1), 1, atol=TOLERANCE):
+    # Two scores that mirror each other pass this on any scale.
+    if outputs > (2 if probability is None else 1) and _are_probabilities(sigmoid(totals)):
         return "log_odds"
     if probability is None:
-        _doubt_raw_scores(totals)
-    elif not several and np.allclose(
-        totals[:, 0], class_probabilities(probability, 2, len(totals))[:, 1], atol=TOLERANCE
-    ):
-        return "probability"
-    return "softmax" if several else "log_odds"
-
-
-def _doubt_raw_scores(totals: Floats) -> None:
-    remedy = "Pass probability=model.predict_proba(data), which settles it, or the model itself"
-    span = f"The Explanation adds up to values from {totals.min():.2f} to {totals.max():.2f}"
-    # The slack catches a regression on 0/1 labels, which overshoots a little.
-    if totals.shape[1] == 1 and totals.min() > -0.5 and totals.max() < 1.5:
         raise ValueError(
-            f"{span}, which leaves its units open. {remedy}, or units='probability' or 'log_odds'."
+            "The Explanation leaves its units open: shap's sums are not the log-odds of every model. Pass "
+            "probability=model.predict_proba(data) with it, or the model itself: to_log(model, data, ...). "
+            "If you are sure of them, pass units='log_odds', 'probability' or 'softmax'."
         )
-    margins = np.abs(totals) if totals.shape[1] == 1 else np.ptp(totals, axis=1) / 2
-    if np.median(margins) > _IMPLAUSIBLE_LOG_ODDS:
-        raise ValueError(f"{span}: too large for log-odds, as those of LightGBM's rf are. {remedy}.")
-    warnings.warn(
-        "The Explanation's sums are taken as the model's log-odds, unchecked. They are not for CatBoost's "
-        "Depthwise and Lossguide, LightGBM's rf and sigmoid, or scikit-learn's exponential loss. "
-        f"{remedy}.",
-        stacklevel=6,
-    )
+    if outputs > 1:
+        return "softmax"
+    given = class_probabilities(probability, 2, rows)[:, 1]
+    return "probability" if np.allclose(totals[:, 0], given, atol=TOLERANCE) else "log_odds"
+
+
+def _are_probabilities(totals: Floats) -> bool:
+    return bool(totals.min() > -TOLERANCE and np.allclose(totals.sum(axis=1), 1, atol=TOLERANCE))
