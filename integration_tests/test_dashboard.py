@@ -407,7 +407,9 @@ def test_unusable_files_are_refused(bare, tmp_path):
 
 
 def test_the_exposure_names_the_marts_that_the_queries_read():
-    exposure = pickle.loads(parsed_project()).exposures["exposure.feature_audit.feature_audit_dashboard"]
+    exposure = pickle.loads(parsed_project("binary")).exposures[
+        "exposure.feature_audit.feature_audit_dashboard"
+    ]
     sql = " ".join(path.read_text() for path in (PROJECT / "charts" / "queries").glob("*.sql"))
     read = {("feature_audit", mart) for mart in MART_KEYS if f"from {mart}" in sql}
     assert read and {(ref.package, ref.name) for ref in exposure.refs} == read

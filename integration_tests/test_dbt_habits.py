@@ -108,8 +108,8 @@ def test_the_demo_and_a_users_log_never_mix(warehouse, tmp_path):
         ("macros/tasks/binary.sql", "then -1e0 else 1e0", "then -2e0 else 2e0"),
         (
             "models/intermediate/statistics/int_feature_audit__statistics.sql",
-            "cells.w_size,",
-            "2 * cells.w_size as w_size,",
+            "cells.w_contribution_size,",
+            "2 * cells.w_contribution_size as w_contribution_size,",
         ),
     ],
 )

@@ -186,9 +186,7 @@ def test_the_lineage_starts_at_the_log_and_holds_every_table_that_a_model_reads(
 
 def test_the_build_fails_when_help_is_negated(tmp_path):
     project = project_with_metrics(tmp_path / "project", {})
-    model = project / "models/staging/stg_feature_audit__contributions.sql"
-    model.write_text(
-        model.read_text().replace("amount * toward_help as help", "-amount * toward_help as help")
-    )
+    task = project / "macros/tasks/binary.sql"
+    task.write_text(task.read_text().replace("'amount * toward_help'", "'-amount * toward_help'"))
     result = Warehouse(tmp_path, project).dbt("build", "--select", "+stg_feature_audit__contributions")
     assert statuses(result)["help_is_the_contribution_toward_the_true_class"] == "fail"

@@ -52,7 +52,7 @@ ROWS = {
     "input_audit": {
         **{"rows_read": 2000, "rows_labelled": 2000, "rows_pending": 0, "rows_rejected": 0},
         **{"rows_duplicated": 0, "rows_zero_weight": 0, "values_not_finite": 0, "rejected_examples": ""},
-        **{"rows_late": 0, "rows_expired": 0},
+        **{"rows_late": 0, "rows_expired": 0, "task": "binary"},
     },
 }
 

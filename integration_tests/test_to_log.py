@@ -291,19 +291,6 @@ def test_optional_columns_stay_with_their_rows_across_row_groups(
     ]
 
 
-@pytest.mark.parametrize(
-    "model",
-    [xgboost.XGBRegressor(**XGB), lightgbm.LGBMRegressor(**LGB), catboost.CatBoostRegressor(**CAT)],
-    ids=CLASSIFIERS,
-)
-def test_regression_is_refused(model: Any, path: Path) -> None:
-    model.fit(X, SIGNAL)
-    with pytest.raises(ValueError, match="Regression"):
-        to_log(model, X, labels=Y, path=path)
-    with pytest.raises(ValueError, match="Regression"):
-        to_log(shap.TreeExplainer(model)(X), labels=SIGNAL, units="log_odds", path=path)
-
-
 def test_multi_label_and_unknown_models_are_refused(path: Path) -> None:
     with pytest.raises(ValueError, match="Multi-label"):
         to_log(CLASSIFIERS["xgboost"]().fit(X, np.c_[Y, 1 - Y]), X, labels=Y, path=path)

@@ -12,6 +12,12 @@
 {% endmacro %}
 
 
+{# A limit in the units of the contributions. For a regressor, a default counts deviations of the label. #}
+{% macro scaled_setting(name, label_scale='label_scale') -%}
+    {{ number_setting(name) }}{{ ' * ' ~ label_scale if given_setting(name) is none }}
+{%- endmacro %}
+
+
 {% macro text_literals(texts) %}
     {% set literals = [] %}
     {% set literal = adapter.dispatch('text_literal', 'feature_audit') %}
@@ -58,8 +64,23 @@
 {%- endmacro %}
 
 
-{# A number for a message, with the same digits on every engine. #}
+{# Rounded, so that the order of summing cannot reorder equal values. A label has no usual size, so there digits count. #}
+{% macro sort_key(number, decimals=10) -%}
+    {{ 'round(' ~ number ~ ', ' ~ decimals ~ ')' if task().has_classes else 'cast(' ~ number ~ ' as real)' }}
+{%- endmacro %}
+
+
+{# A number for a message, with the same digits on every engine. In a label's units, four digits count. #}
 {% macro rounded_text(number, decimals=none) -%}
-    {%- set decimals = decimals if decimals is not none else 4 if setting('units') == 'probability' else 3 -%}
-    {{ to_text('cast(round(' ~ number ~ ', ' ~ decimals ~ ') as decimal(30, ' ~ decimals ~ '))') }}
+    {%- if decimals is none and not task().has_classes -%}
+        case
+            {%- for places in range(12) %}
+            when abs({{ number }}) >= 1e{{ 3 - places }} then {{ rounded_text(number, places) }}
+            {%- endfor %}
+            when {{ number }} is not null then '0'
+        end
+    {%- else -%}
+        {%- set decimals = decimals if decimals is not none else 4 if setting('units') == 'probability' else 3 -%}
+        {{ to_text('cast(round(' ~ number ~ ', ' ~ decimals ~ ') as decimal(30, ' ~ decimals ~ '))') }}
+    {%- endif -%}
 {%- endmacro %}

@@ -10,6 +10,7 @@ from joblib import Memory
 from lightgbm import LGBMClassifier
 from probatus.feature_elimination import ShapRFECV
 from shap_select import shap_select
+from sklearn.base import is_regressor
 
 from benchmarks.selection.scenarios import Rows, Scenario
 
@@ -19,9 +20,13 @@ cache: Callable[[Callable[..., Any]], Callable[..., Any]] = Memory(
 ).cache
 
 
+def _task(model: Any, labels: pd.Series) -> str:
+    return "regression" if is_regressor(model) else "binary" if labels.nunique() == 2 else "multiclass"
+
+
 def run_shap_select(model: LGBMClassifier, audit: Rows) -> list[str]:
     with warnings.catch_warnings(action="ignore"):
-        answer = shap_select(model, audit.features, audit.labels, task="binary")
+        answer = shap_select(model, audit.features, audit.labels, task=_task(model, audit.labels))
     return list(answer.loc[answer["selected"] != 1, "feature name"])
 
 
@@ -37,7 +42,8 @@ def _shap_select(untrained: LGBMClassifier, training: Rows, audit: Rows) -> list
 def _probatus(untrained: LGBMClassifier, training: Rows, audit: Rows) -> list[str]:
     # It cross-validates its own refits, so it gets every row that the others learn from.
     features, labels = (pd.concat(parts, ignore_index=True) for parts in zip(training, audit, strict=True))
-    search = ShapRFECV(untrained, step=0.2, cv=3, scoring="neg_log_loss", n_jobs=1, random_state=0)
+    scoring = "neg_mean_squared_error" if is_regressor(untrained) else "neg_log_loss"
+    search = ShapRFECV(untrained, step=0.2, cv=3, scoring=scoring, n_jobs=1, random_state=0)
     with warnings.catch_warnings(action="ignore"):
         # The same SHAP values as everyone else gets. Its default ones fail its own check that they add up.
         search.fit(features, labels, feature_perturbation="tree_path_dependent")

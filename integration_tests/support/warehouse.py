@@ -27,6 +27,7 @@ MART_KEYS = {
     "unstable_features": ["feature"],
     "feature_score_history": ["period_start", "feature"],
     "feature_segment_scores": ["segment", "feature"],
+    "feature_class_scores": ["true_class", "feature"],
     "feature_incidents": ["opened_at", "feature"],
     "feature_alerts": ["period_start", "feature"],
     "feature_comparisons": ["comparison", "feature"],
@@ -56,9 +57,10 @@ def invoke(arguments, folder, project=PROJECT, manifest=None, callbacks=()):
 
 
 @functools.cache
-def parsed_project():
+def parsed_project(task):
     with tempfile.TemporaryDirectory() as folder:
-        result = invoke(["parse", "--vars", "{feature_audit_path: any.csv}"], Path(folder))
+        settings = {"feature_audit_path": "any.csv", "feature_audit_task": task}
+        result = invoke(["parse", "--vars", json.dumps(settings)], Path(folder))
     assert result.success, result.exception
     # dbt wraps every macro anew for each model, and `dbt run` calls none of these.
     unused = re.compile(
@@ -71,8 +73,8 @@ def parsed_project():
     return pickle.dumps(result.result)
 
 
-def fresh_manifest():
-    manifest = pickle.loads(parsed_project())
+def fresh_manifest(task="binary"):
+    manifest = pickle.loads(parsed_project(task))
     # dbt's pickling mixes up its lookups.
     manifest.rebuild_source_lookup()
     manifest.rebuild_ref_lookup()
@@ -114,7 +116,7 @@ class Warehouse:
         # Parsing takes longer than most runs, and only ref() and test severities depend on the vars.
         is_plain_run = arguments[0] in ("run", "show") and "ref(" not in str(settings)
         reuse = is_plain_run and self.project == PROJECT and self.target == "duckdb"
-        manifest = fresh_manifest() if reuse else None
+        manifest = fresh_manifest(settings.get("task", "binary")) if reuse else None
         as_json = json.dumps(named, default=str, ensure_ascii=False)
         arguments = [*arguments, "--target", self.target, "--vars", as_json]
         return invoke(arguments, self.folder, self.project, manifest, callbacks)

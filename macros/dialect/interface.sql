@@ -42,6 +42,10 @@
     {{ return(adapter.dispatch('is_finite', 'feature_audit')(number)) }}
 {% endmacro %}
 
+{% macro is_nan(number) %}
+    {{ return(adapter.dispatch('is_nan', 'feature_audit')(number)) }}
+{% endmacro %}
+
 {# The type of a timestamp in microseconds, without a zone. All such values are in UTC. #}
 {% macro utc_type() %}
     {{ return(adapter.dispatch('utc_type', 'feature_audit')()) }}

@@ -4,6 +4,8 @@
     regexp_replace({{ text }}, {{ text_literal(pattern) }}, {{ text_literal(replacement.replace('\\', '$')) }})
 {%- endmacro %}
 
+{% macro default__is_nan(number) %}isnan({{ number }}){% endmacro %}
+
 {% macro default__list_length(list) %}cardinality({{ list }}){% endmacro %}
 
 {% macro default__list_sum(list) -%}

@@ -21,6 +21,8 @@
 
 {% macro trino__is_finite(number) %}is_finite({{ number }}){% endmacro %}
 
+{% macro trino__is_nan(number) %}is_nan({{ number }}){% endmacro %}
+
 {% macro trino__utc_type() %}timestamp(6){% endmacro %}
 
 {% macro trino__zoned_to_utc(zoned) %}cast(at_timezone({{ zoned }}, 'UTC') as timestamp(6)){% endmacro %}

@@ -8,12 +8,12 @@
         ) %}
     {% endif %}
 
-    {% set current = fromjson(scan_settings()) %}
+    {% set current = dict({'task': 'binary'}, **fromjson(scan_settings())) %}
     {% for settings, is_kept, last_day in query_rows(
         'select settings, is_kept, cast(max(slice_start) as date) from ' ~ plan ~ ' where row_count > 0 group by 1, 2 order by 2'
     ) %}
         {% set changes = [] %}
-        {% for name, value in fromjson(settings).items() if current.get(name) != value %}
+        {% for name, value in dict({'task': 'binary'}, **fromjson(settings)).items() if current.get(name) != value %}
             {% do changes.append('feature_audit_' ~ name ~ ' = ' ~ tojson(value)) %}
         {% endfor %}
         {% do refuse(

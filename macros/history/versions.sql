@@ -28,6 +28,8 @@
         {% do values.update({name: setting(name)}) %}
     {% endfor %}
     {% do values.update({'min_contribution': hit_cutoff(), 'threshold': setting('threshold') | float}) %}
+    {# Left out at its default, so that days frozen before it existed keep their settings. #}
+    {% do values.update({'task': task_name()}) if task_name() != 'binary' %}
 
     {# A list of thousands of names would be stored once per batch. #}
     {% for name, value in values.items() | list if tojson(value) | length > 200 %}

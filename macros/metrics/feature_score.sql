@@ -4,8 +4,13 @@
 #}
 {% macro default__feature_score() -%}
     {%- set weights = feature_audit.outcome_weights() -%}
+    {%- if 'TP' in feature_audit.task().outcomes -%}
     ({{ weights.TP }} * tp_help + {{ weights.FP }} * fp_help + {{ weights.TN }} * tn_help + {{ weights.FN }} * fn_help)
     / nullif({{ weights.TP }} * tp_hits + {{ weights.FP }} * fp_hits + {{ weights.TN }} * tn_hits + {{ weights.FN }} * fn_hits, 0)
+    {%- else -%}
+    {#- The same mean, over another task's outcomes. -#}
+    weighted_mean_help
+    {%- endif -%}
 {%- endmacro %}
 
 

@@ -4,11 +4,12 @@
         'score', 'score_rank', 'verdict', 'verdict_rank', 'benefit', 'benefit_stderr', 'benefit_measure',
         'score_stderr', 'hits', 'predictions', 'importance',
         'balanced_score', 'balanced_score_stderr', 'loss_reduction', 'loss_reduction_stderr',
-        'fp_caused', 'fn_caused', 'fp_prevented', 'fn_prevented', 'net_errors_prevented',
-        'tp_score', 'fp_score', 'tn_score', 'fn_score', 'true_false_ratio',
+        'fp_caused', 'fn_caused', 'fp_prevented', 'fn_prevented', 'errors_caused', 'errors_prevented', 'net_errors_prevented',
+        'tp_score', 'fp_score', 'tn_score', 'fn_score', 'over_score', 'under_score', 'true_false_ratio',
         'contrib_std', 'min_contrib', 'max_contrib', 'harm_share',
         'tp_help', 'fp_help', 'tn_help', 'fn_help', 'tp_hits', 'fp_hits', 'tn_hits', 'fn_hits',
         'tp_predictions', 'fp_predictions', 'tn_predictions', 'fn_predictions',
+        'over_help', 'under_help', 'over_hits', 'under_hits',
     ]) }}
 {% endmacro %}
 

@@ -1,14 +1,17 @@
 {# Outcome → its weight as a SQL literal. #}
 {% macro outcome_weights() %}
-    {% set weights = dict.fromkeys(feature_audit.outcomes(), 1) %}
-    {% set expected = 'a mapping from TP, FP, TN or FN to a number of at least 0, such as {FP: 3}, and not all 0' %}
+    {% set outcomes = feature_audit.task().outcomes %}
+    {% set weights = dict.fromkeys(outcomes, 1) %}
+    {% set expected = 'a mapping from ' ~ outcomes[:-1] | join(', ') ~ ' or ' ~ outcomes[-1]
+        ~ ' to a number of at least 0, such as {' ~ outcomes[1] ~ ': 3}, and not all 0' %}
     {% set given = feature_audit.setting('weights') %}
-    {% for outcome, value in (given if given is mapping else {}).items() %}
+    {% for name, value in (given if given is mapping else {}).items() %}
+        {% set outcome = outcomes | select('in', [name | upper, name | lower]) | first %}
         {% set weight = feature_audit.as_number_or_none(value) %}
-        {% if outcome | upper not in weights or weight is none or not 0 <= weight <= 1e12 %}
+        {% if not outcome or weight is none or not 0 <= weight <= 1e12 %}
             {% do feature_audit.refuse_setting('weights', expected) %}
         {% endif %}
-        {% do weights.update({outcome | upper: weight}) %}
+        {% do weights.update({outcome: weight}) %}
     {% endfor %}
     {% if weights.values() | sum == 0 %}
         {% do feature_audit.refuse_setting('weights', expected) %}
@@ -20,3 +23,14 @@
     {% endfor %}
     {{ return(literals) }}
 {% endmacro %}
+
+
+{# The weight that feature_audit_weights gives the value of this expression. #}
+{% macro weight_of(key) -%}
+    case
+        {%- for name, weight in outcome_weights().items() %}
+        when {{ key }} = {{ text_literal(name) }} then {{ weight }}
+        {%- endfor %}
+        when {{ key }} is not null then 1e0
+    end
+{%- endmacro %}

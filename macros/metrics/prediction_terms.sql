@@ -4,10 +4,12 @@
     aggregates of their own would slow every value down.
 #}
 {% macro prediction_terms() %}
-    {{ return({
-        'feature_audit total': 'case when is_scored then direction * total else 0 end',
-        'feature_audit margin': 'direction * margin',
-        'feature_audit probability': 'direction * margin_probability',
-        'feature_audit total_less_probability': 'direction * (total - margin_probability)',
-    }) }}
+    {% set terms = {} %}
+    {% for name, sql in task_scan().terms.items() %}
+        {% do terms.update({'feature_audit ' ~ name: sql}) %}
+    {% endfor %}
+    {{ return(terms) }}
 {% endmacro %}
+
+
+{% macro is_prediction_term(term) %}{{ term }} like 'feature!_audit %' escape '!'{% endmacro %}

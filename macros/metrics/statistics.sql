@@ -43,14 +43,3 @@
     / ((((7.784695709041462e-3 * {{ q }} + 3.224671290700398e-1) * {{ q }} + 2.445134137142996e0) * {{ q }}
         + 3.754408661907416e0) * {{ q }} + 1)
 {%- endmacro %}
-
-
-{# What a row's loss_reduction would be with this share of positives, and the variance of that. #}
-{% macro loss_reduction_at(metrics, share) -%}
-    ({{ share }} * {{ metrics }}.positive_loss_reduction + (1 - {{ share }}) * {{ metrics }}.negative_loss_reduction)
-{%- endmacro %}
-
-{% macro loss_reduction_error_at(metrics, share) -%}
-    (power({{ share }} * {{ metrics }}.positive_loss_reduction_stderr, 2)
-    + power((1 - {{ share }}) * {{ metrics }}.negative_loss_reduction_stderr, 2))
-{%- endmacro %}

@@ -1,4 +1,28 @@
-{# A label or a prediction as comparable text: lower case, with true and 1.0 as '1'. NULL while it is unknown. #}
+{# A label or a prediction of any task, as text. NULL while it is unknown. #}
+{% macro read_label(column) %}{{ read_class(column) if task().has_classes else read_quantity(column) }}{% endmacro %}
+
+
+{% macro read_quantity(column) -%}
+    {%- if column and column.kind in ['integer', 'number'] -%}
+        case when not {{ is_nan(read_number(column)) }} then {{ to_text(read_number(column)) }} end
+    {%- else -%}
+        case when lower({{ read_text(column) }}) not in ({{ blank_spellings() }}, 'nan', 'pending') then {{ read_text(column) }} end
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# NULL for what is no number or too large a one, and for 1,250, whose comma could be of either kind. #}
+{% macro text_to_quantity(text) -%}
+    {%- set largest = number_literal(limits().contribution_size) -%}
+    case
+        when abs(try_cast({{ text }} as double)) <= {{ largest }} then try_cast({{ text }} as double)
+        when {{ regex_matches(text, '^-?[1-9]\\d{0,2},\\d{3}$|,.*\\]') }} then null
+        when abs({{ text_to_number(text) }}) <= {{ largest }} then {{ text_to_number(text) }}
+    end
+{%- endmacro %}
+
+
+{# A class as comparable text: lower case, with true and 1.0 as '1'. NULL while it is unknown. #}
 {% macro read_class(column) -%}
     {%- if not column or column.kind == 'integer' -%}
         {{ read_text(column) }}

@@ -33,6 +33,7 @@
         {% do layout.roles_apart.append(role) if (not has_decisions or setting('columns').get(role))
             and query_rows('select 1 from ' ~ labels ~ ' where ' ~ role ~ ' is not null limit 1') %}
     {% endfor %}
+    {% do refuse_other_task(layout) %}
     {% do refuse_missing(source, missing_columns(layout)) %}
 
     {% set uses = [] %}
@@ -41,6 +42,18 @@
     {% endfor %}
     {% do tell('reading ' ~ source.name ~ ' (' ~ layout.shape ~ ' shape) with ' ~ uses | join(', ')) %}
     {{ return(layout) }}
+{% endmacro %}
+
+
+{# A column that only another task has shows which the log is of. #}
+{% macro refuse_other_task(layout) %}
+    {% for role in layout.roles if role in task().foreign_roles %}
+        {% do refuse(
+            layout.source.name ~ ' has the column ' ~ layout.roles[role].name ~ ', which a ' ~ task_name() ~ ' log has not. Set '
+            ~ 'feature_audit_task: ' ~ task().foreign_roles[role] ~ ' or, if it is no ' ~ role ~ ' of a classifier, '
+            ~ 'feature_audit_columns: {' ~ role ~ ': null}.'
+        ) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -65,8 +78,11 @@
             'column for the outcome (type) or the true label (label). Name one in feature_audit_columns, or set '
             ~ 'feature_audit_labels_path or feature_audit_labels_relation.'
         ) }}
-    {% elif 'type' not in found and 'prediction' not in found and 'probability' not in found and not layout.roles_apart %}
-        {{ return("column for the model's prediction or probability. Name one in feature_audit_columns.") }}
+    {% elif task().has_threshold and not found | select('in', ['type', 'prediction', 'probability']) | list + layout.roles_apart %}
+        {{ return(
+            "column for the model's prediction or probability. Name one in feature_audit_columns or, for a model that is "
+            ~ 'not binary, set feature_audit_task to multiclass or regression.'
+        ) }}
     {% elif 'prediction_id' not in found and (layout.shape == 'long' or has_labels_apart()) %}
         {{ return('prediction_id, on which long rows and labels kept apart are joined. Name it in feature_audit_columns.') }}
     {% endif %}

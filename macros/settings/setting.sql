@@ -1,6 +1,7 @@
 {# Every setting and its default. The var's name is `feature_audit_` plus the key. #}
 {% macro setting_defaults() %}
     {{ return({
+        'task': 'binary',
         'path': none,
         'relation': none,
         'format': none,
@@ -36,6 +37,10 @@
 
 {% macro setting(name) %}
     {% set value = feature_audit.given_setting(name) %}
+    {# A label has no usual size, so every value is a hit. #}
+    {% if value is none and name == 'min_contribution' and not feature_audit.task().has_classes %}
+        {{ return(0) }}
+    {% endif %}
     {# Near the threshold, a contribution in probability units is about a fifth of the same one in log-odds. #}
     {% if value is none and name in ['min_contribution', 'unstable_high', 'unstable_low'] and feature_audit.setting('units') == 'probability' %}
         {{ return(feature_audit.setting_defaults()[name] / 5) }}

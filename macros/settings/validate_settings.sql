@@ -11,6 +11,10 @@
     {% do validate_var_names() %}
     {% do validate_sources() %}
 
+    {% do require_one_of('task', ['binary', 'regression']) %}
+    {% for name in task().foreign_settings if setting(name) != setting_defaults()[name] %}
+        {% do refuse('feature_audit_' ~ name ~ ' has no meaning where feature_audit_task is ' ~ task_name() ~ '. Remove it.') %}
+    {% endfor %}
     {% do require_one_of('sign', ['positive_class', 'negative_class', 'predicted_class', 'true_label']) %}
     {% do require_one_of('units', ['log_odds', 'probability']) %}
     {% do require_one_of('period', ['hour', 'day', 'week', 'month']) %}

@@ -1,24 +1,60 @@
 {#
     The binary task. Its classes are `positive` and `negative`. A margin is the model's output in the contributions'
-    units. Inside a logarithm, probabilities stay 1e-6 from 0 and 1.
+    units. Help is the contribution, turned toward the true class.
 #}
 
-{% macro outcomes() %}{{ return(['TP', 'FP', 'TN', 'FN']) }}{% endmacro %}
+{% macro binary_task() %}
+    {% set outcome -%}
+        case true_class
+            when 'positive' then case when predicted_class = 'positive' then 'TP' else 'FN' end
+            when 'negative' then case when predicted_class = 'positive' then 'FP' else 'TN' end
+        end
+    {%- endset %}
+    {{ return({
+        'outcomes': ['TP', 'FP', 'TN', 'FN'],
+        'outcome': outcome,
+        'is_right': 'true_class = predicted_class',
+        'toward_truth': "case when {} = 'negative' then -1e0 else 1e0 end",
+        'error_outcome': "case {} when 'positive' then 'FN' when 'negative' then 'FP' end",
+        'cell_label': "case when true_class = 'positive' then 1 else 0 end",
+        'weighed_by': 'outcome',
+        'has_classes': true,
+        'has_threshold': true,
+        'loss_name': 'log loss',
+        'foreign_roles': {},
+        'foreign_settings': [],
+        'checks': ['column_problems', 'sign_problems', 'unit_problems'],
+    }) }}
+{% endmacro %}
 
 
-{# NULL while the true class is unknown. #}
-{% macro outcome_of(true_class, predicted_class) -%}
-    case {{ true_class }}
-        when 'positive' then case when {{ predicted_class }} = 'positive' then 'TP' else 'FN' end
-        when 'negative' then case when {{ predicted_class }} = 'positive' then 'FP' else 'TN' end
-    end
-{%- endmacro %}
+{% macro binary_scan() %}
+    {% set true_margin = true_class_margin('margin', 'toward_truth') %}
+    {{ return({
+        'columns': ['margin_probability', 'threshold_margin'],
+        'measures': {
+            'toward_help': 'direction * toward_truth',
+            'true_margin': true_margin,
+            'loss': log_loss('(' ~ true_margin ~ ')'),
+            'decisive_help': decisive_help('margin', 'threshold_margin', 'predicted_class', 'toward_truth'),
+        },
+        'terms': {
+            'total': 'case when is_scored then direction * total else 0 end',
+            'margin': 'direction * margin',
+            'probability': 'direction * margin_probability',
+            'total_less_probability': 'direction * (total - margin_probability)',
+        },
+        'contribution': 'amount * direction',
+        'help': 'amount * toward_help',
+        'margin_without': 'true_margin - help',
+        'loss_reduction': log_loss_reduction(),
+        'is_decisive': 'help / decisive_help > 1',
+        'summed': 'help',
+    }) }}
+{% endmacro %}
 
 
 {% macro class_of(is_positive) %}case {{ is_positive }} when true then 'positive' when false then 'negative' end{% endmacro %}
-
-{# The factor between help and a value that points toward the positive class. Without a label the two are the same. #}
-{% macro toward_truth(true_class) %}case when {{ true_class }} = 'negative' then -1e0 else 1e0 end{% endmacro %}
 
 
 {% macro probability_to_margin(probability) -%}
@@ -57,19 +93,3 @@
         {{ toward_truth }} * {{ margin }}
     {%- endif -%}
 {%- endmacro %}
-
-
-{% macro true_margin_bounds() %}
-    {{ return(['1e-6', '0.999999e0'] if setting('units') == 'probability' else ['-13.815509557963773e0', '13.815509557963773e0']) }}
-{% endmacro %}
-
-
-{% macro needs_no_clipping(true_margin) %}{{ true_margin }} between {{ true_margin_bounds() | join(' and ') }}{% endmacro %}
-
-
-{% macro unclipped_log_loss(true_margin) -%}
-    {{ '-ln(' ~ true_margin ~ ')' if setting('units') == 'probability' else 'ln(1 + exp(-' ~ true_margin ~ '))' }}
-{%- endmacro %}
-
-
-{% macro log_loss(true_margin) %}{{ unclipped_log_loss(clip(true_margin, *true_margin_bounds())) }}{% endmacro %}

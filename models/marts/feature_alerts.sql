@@ -12,7 +12,8 @@ ranked as (
     select
         *,
         row_number() over (
-            {{ period }}, is_accepted order by round(damage, 9) desc nulls last, round(suspicion, 9) desc, feature asc
+            {{ period }}, is_accepted
+            order by {{ sort_key('damage', 9) }} desc nulls last, {{ sort_key('suspicion', 9) }} desc, feature asc
         ) as alert_rank,
         shifted_count - count(case when has_shifted then 1 end) over ({{ period }}) as unlisted_count
     from periods

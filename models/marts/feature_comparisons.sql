@@ -2,10 +2,7 @@
 
 with metrics as (
 
-    select
-        *,
-        (tp_predictions + fn_predictions) / nullif(predictions, 0) as positive_share
-    from {{ ref('int_feature_audit__feature_metrics') }}
+    select * from {{ ref('int_feature_audit__feature_metrics') }}
     where scope = 'overall'
 
 ),
@@ -32,6 +29,35 @@ features as (
 
 ),
 
+classes as (
+
+    select * from {{ ref('int_feature_audit__feature_classes') }}
+    where scope = 'overall'
+
+),
+
+-- The later side's loss reduction, with the classes mixed as on the earlier side.
+rebalanced as (
+
+    select
+        pairs.{{ pair | join(', pairs.') }},
+        earlier.feature,
+        case
+            when count(later.loss_reduction) = count(*)
+                then sum(earlier.predictions * later.loss_reduction) / sum(earlier.predictions)
+        end as loss_reduction,
+        sum(power(earlier.predictions * later.loss_reduction_stderr, 2)) / power(sum(earlier.predictions), 2) as variance
+    from pairs
+    inner join classes as earlier
+        on
+            pairs.model_name = earlier.model_name
+            and pairs.compared_version = earlier.model_version and pairs.compared_dataset = earlier.dataset
+    left join classes as later
+        on {{ same_keys('pairs', 'later', model_keys()) }} and {{ same_keys('earlier', 'later', ['feature', 'true_class']) }}
+    group by pairs.{{ pair | join(', pairs.') }}, earlier.feature
+
+),
+
 sides as (
 
     select
@@ -52,14 +78,14 @@ sides as (
                 sqrt(power(later.{{ metric }}_stderr, 2) + power(earlier.{{ metric }}_stderr, 2)) as {{ metric }}_change_stderr,
             {% endif -%}
         {% endfor -%}
-        {{ loss_reduction_at('later', 'earlier.positive_share') }} - earlier.loss_reduction as change_at_same_balance,
-        sqrt({{ loss_reduction_error_at('later', 'earlier.positive_share') }} + power(earlier.loss_reduction_stderr, 2))
-            as change_at_same_balance_stderr,
+        rebalanced.loss_reduction - earlier.loss_reduction as change_at_same_balance,
+        sqrt(rebalanced.variance + power(earlier.loss_reduction_stderr, 2)) as change_at_same_balance_stderr,
         greatest(later.non_zero_count, earlier.non_zero_count) >= 30 as has_enough_values,
         later.predictions >= 30 and earlier.predictions >= 30 as has_enough_labels,
-        0.01 * earlier.mean_importance as least_change,
+        0.01 * earlier.mean_importance * earlier.label_scale as least_change,
         count(*) over (partition by features.{{ pair | join(', features.') }}) as feature_count
     from features
+    left join rebalanced on {{ same_keys('features', 'rebalanced', pair + ['feature']) }}
     left join metrics as later on {{ same_keys('features', 'later', model_keys() + ['feature']) }}
     left join metrics as earlier
         on

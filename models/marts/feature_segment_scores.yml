@@ -61,6 +61,22 @@ models:
         description: '{{ doc("feature_audit_tn_score") }}'
       - name: fn_score
         description: '{{ doc("feature_audit_fn_score") }}'
+      - name: errors_caused
+        description: '{{ doc("feature_audit_errors_caused") }}'
+      - name: errors_prevented
+        description: '{{ doc("feature_audit_errors_prevented") }}'
+      - name: over_score
+        description: '{{ doc("feature_audit_over_score") }}'
+      - name: over_help
+        description: '{{ doc("feature_audit_over_help") }}'
+      - name: over_hits
+        description: '{{ doc("feature_audit_over_hits") }}'
+      - name: under_score
+        description: '{{ doc("feature_audit_under_score") }}'
+      - name: under_help
+        description: '{{ doc("feature_audit_under_help") }}'
+      - name: under_hits
+        description: '{{ doc("feature_audit_under_hits") }}'
       - name: true_false_ratio
         description: '{{ doc("feature_audit_true_false_ratio") }}'
       - name: contrib_std

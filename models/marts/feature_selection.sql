@@ -1,17 +1,10 @@
 {%- set keys = model_keys() | join(', ') -%}
-{%- set worst_first = 'round(weighted_benefit, 10) asc nulls last, feature asc' -%}
+{%- set worst_first = sort_key('weighted_benefit') ~ ' asc nulls last, feature asc' -%}
 {%- set enough_signal = '2.5 * signal_stderr' -%}
 
 with metrics as (
 
     select * from {{ ref('int_feature_audit__feature_metrics') }}
-    where scope = 'overall'
-
-),
-
-calibration as (
-
-    select * from {{ ref('int_feature_audit__calibration') }}
     where scope = 'overall'
 
 ),
@@ -28,7 +21,6 @@ versions as (
 
 ),
 
--- The classes count as they do for the verdict, times the user's weights.
 evidence as (
 
     select
@@ -42,30 +34,10 @@ evidence as (
         signals.last_period_start,
         signals.predictions as signal_predictions,
         signals.smaller_class_row_count,
-        calibration.positive_loss,
-        calibration.negative_loss,
-        versions.is_newest_version,
-        {{ class_weight("'positive'") }} * metrics.benefit_positive_share / nullif(
-            {{ class_weight("'positive'") }} * metrics.benefit_positive_share
-            + {{ class_weight("'negative'") }} * (1 - metrics.benefit_positive_share),
-            0
-        ) as positive_weight
+        versions.is_newest_version
     from metrics
     inner join versions on {{ same_keys('metrics', 'versions', model_keys()) }}
-    left join calibration on {{ same_keys('metrics', 'calibration', model_keys()) }}
     left join signals on {{ same_keys('metrics', 'signals', model_keys() + ['feature']) }}
-
-),
-
-weighed as (
-
-    select
-        *,
-        {{ class_mix('positive_weight', 'positive_benefit', 'negative_benefit') }} as weighted_benefit,
-        {{ class_mix_stderr('positive_weight', 'positive_benefit_stderr', 'negative_benefit_stderr') }}
-            as weighted_benefit_stderr,
-        {{ class_mix('positive_weight', 'positive_loss', 'negative_loss') }} as weighted_loss
-    from evidence
 
 ),
 
@@ -83,7 +55,7 @@ judged as (
             when verdict = 'harmful' then 'harmful'
             else 'no_signal'
         end as own_reason
-    from weighed
+    from evidence
 
 ),
 

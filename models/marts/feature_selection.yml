@@ -71,29 +71,22 @@ unit_tests:
     model: feature_selection
     config:
       enabled: "{{ project_name == 'feature_audit' and not var('feature_audit_path', false) and not var('feature_audit_relation', false) }}"
-    overrides:
-      macros:
-        feature_audit.outcome_weights: {TP: 1, FP: 1, TN: 1, FN: 1}
     given:
       - input: ref('int_feature_audit__versions')
         format: sql
         rows: select 'm' as model_name, 'v' as model_version, 'd' as dataset, true as is_newest_version
-      - input: ref('int_feature_audit__calibration')
-        format: sql
-        rows: |
-          select 'm' as model_name, 'v' as model_version, 'd' as dataset, 'overall' as scope, 0.5 as positive_loss, 0.5 as negative_loss
       - input: ref('int_feature_audit__feature_metrics')
         format: sql
         rows: |
           select
-            *, 'm' as model_name, 'v' as model_version, 'd' as dataset, 'overall' as scope, 0.5 as benefit_positive_share,
-            positive_benefit as negative_benefit, 0 as positive_benefit_stderr, 0 as negative_benefit_stderr,
+            *, 'm' as model_name, 'v' as model_version, 'd' as dataset, 'overall' as scope, 0.5 as weighted_loss,
+            0 as weighted_benefit_stderr,
             '' as benefit_measure, 0 as net_errors_prevented, 0 as importance
           from (values
             ('broken', 'harmful', -0.1), ('unused', 'idle', 0), ('weak', 'inconclusive', 0.001), ('weak_too', 'inconclusive', 0.002),
             ('unsure', 'inconclusive', 0.006), ('subtle', 'helpful', 0.007), ('strong', 'helpful', 0.2),
             ('copy', 'inconclusive', 0.003), ('copy_too', 'inconclusive', 0.004)
-          ) as example (feature, verdict, positive_benefit)
+          ) as example (feature, verdict, weighted_benefit)
       - input: ref('int_feature_audit__signals')
         format: sql
         rows: |

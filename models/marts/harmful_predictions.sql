@@ -5,7 +5,7 @@ with cells as (
 
     select
         *,
-        {{ outcome_of('true_class', 'predicted_class') }} as outcome
+        {{ task().outcome }} as outcome
     from {{ ref('int_feature_audit__accepted_features') }}
     where status = 'labelled' and min_help < 0 and {{ list_length('most_harmed') }} > 0
 
@@ -64,6 +64,8 @@ select
     outcome,
     help,
     harm_rank,
-    {{ toward_truth('true_class') }} * help as contribution
+    -- Only binary help gives the contribution back.
+    case when {{ 'true' if 'toward_truth' in task() else 'false' }} then {{ toward_truth('true_class') }} * help end
+        as contribution
 from ranked
 where harm_rank <= {{ per_feature }} and help < 0

@@ -128,6 +128,7 @@ select
     history.model_name,
     history.model_version,
     history.dataset,
+    cast('{{ task_name() }}' as {{ dbt.type_string() }}) as task,
     {% for count in [
         'rows_read', 'rows_labelled', 'rows_pending', 'rows_duplicated', 'rows_zero_weight', 'rows_rejected',
         'rows_without_margin', 'values_used', 'values_not_finite', 'values_bias',

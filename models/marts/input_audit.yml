@@ -8,6 +8,8 @@ models:
         description: '{{ doc("feature_audit_model_version") }}'
       - name: dataset
         description: '{{ doc("feature_audit_dataset") }}'
+      - name: task
+        description: The feature_audit_task that the log was read as.
       - name: rows_read
         description: Rows read, not counting blank ones. For long input, predictions gathered from the rows.
       - name: rows_labelled

@@ -7,10 +7,18 @@ with periods as (
         period_start,
         sum(case when outcome is not null then predictions else 0 end) as predictions,
         sum(case when outcome is null then predictions else 0 end) as pending_predictions,
-        sum(case when outcome = 'TP' then predictions else 0 end) as tp,
-        sum(case when outcome = 'FP' then predictions else 0 end) as fp,
-        sum(case when outcome = 'TN' then predictions else 0 end) as tn,
-        sum(case when outcome = 'FN' then predictions else 0 end) as fn
+        {{ sum_on('TP', 'predictions') }} as tp,
+        {{ sum_on('FP', 'predictions') }} as fp,
+        {{ sum_on('TN', 'predictions') }} as tn,
+        {{ sum_on('FN', 'predictions') }} as fn,
+        {{ sum_on('over', 'predictions') }} as over_predictions,
+        {{ sum_on('under', 'predictions') }} as under_predictions,
+        sum(case {{ task().is_right }} when true then predictions when false then 0 end)
+        / nullif(sum(case when outcome is not null then predictions end), 0) as accuracy,
+        sum(case when outcome is not null then w_loss end) / sum(case when outcome is not null then loss_w end) as mean_loss,
+        -- The errors of one outcome all have the same sign.
+        sum(abs(w_error)) / sum(case when w_error is not null then predictions end) as mean_absolute_error,
+        sum(w_error) / sum(case when w_error is not null then predictions end) as bias
     from {{ ref('int_feature_audit__prediction_outcomes') }}
     where scope = 'period'
     group by model_name, model_version, dataset, period_start
@@ -21,7 +29,6 @@ select
     periods.*,
     periods.tp / nullif(periods.tp + periods.fp, 0) as precision,
     periods.tp / nullif(periods.tp + periods.fn, 0) as recall,
-    (periods.tp + periods.tn) / nullif(periods.predictions, 0) as accuracy,
     periods.predictions / (periods.predictions + periods.pending_predictions) as label_coverage,
     calibration.mean_probability,
     calibration.positive_share,

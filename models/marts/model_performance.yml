@@ -22,12 +22,22 @@ models:
         description: True negatives. Weighted.
       - name: fn
         description: False negatives. Weighted.
+      - name: over_predictions
+        description: A regressor's predictions above the label. Weighted.
+      - name: under_predictions
+        description: A regressor's predictions at or below the label. Weighted.
+      - name: mean_loss
+        description: The mean log loss, or a regressor's mean squared error. NULL without a margin.
+      - name: mean_absolute_error
+        description: A regressor's mean absolute error.
+      - name: bias
+        description: A regressor's mean of the prediction less the label.
       - name: precision
         description: tp ÷ (tp + fp).
       - name: recall
         description: tp ÷ (tp + fn).
       - name: accuracy
-        description: '(tp + tn) ÷ predictions.'
+        description: The share of a classifier's labelled predictions that are right.
       - name: label_coverage
         description: The share of predictions that have a label.
       - name: mean_probability

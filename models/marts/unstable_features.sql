@@ -1,4 +1,4 @@
-{%- set low = number_setting('unstable_low') -%}
+{%- set low = scaled_setting('unstable_low') -%}
 
 select
     model_name,
@@ -13,7 +13,7 @@ select
     hits,
     case when min_contrib < {{ low }} then 'sometimes_harmful' else 'sometimes_idle' end as kind,
     row_number() over (
-        partition by model_name, model_version, dataset order by round(contrib_std, 10) desc nulls last, feature asc
+        partition by model_name, model_version, dataset order by {{ sort_key('contrib_std') }} desc nulls last, feature asc
     ) as std_rank
 from {{ ref('int_feature_audit__feature_metrics') }}
-where scope = 'overall' and max_contrib > {{ number_setting('unstable_high') }} and lowest_help < {{ low }}
+where scope = 'overall' and max_contrib > {{ scaled_setting('unstable_high') }} and lowest_help < {{ low }}

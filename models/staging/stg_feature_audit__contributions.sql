@@ -1,5 +1,6 @@
 {{ materialized_as('view') }}
 
+{%- set scan = task_scan() %}
 {%- set terms = prediction_terms() %}
 {%- set cell = cell_columns() %}
 {%- set cell_fields = {} %}
@@ -27,10 +28,9 @@ measured as (
         {{ fast_hash(cell) }} as cell_id,
         {{ record_of(cell_fields) }} as cell,
         {{ tie_breaker('prediction_id') }} as tie_breaker,
-        direction * toward_truth as toward_help,
-        {{ true_class_margin('margin', 'toward_truth') }} as true_margin,
-        {{ log_loss('(' ~ true_class_margin('margin', 'toward_truth') ~ ')') }} as loss,
-        {{ decisive_help('margin', 'threshold_margin', 'predicted_class', 'toward_truth') }} as decisive_help,
+        {% for name, sql in scan.measures.items() -%}
+            {{ sql }} as {{ name }},
+        {% endfor -%}
         {{ list_concat('feature_names', list_of(text_literals(terms), dbt.type_string())) }} as terms,
         {{ list_concat('feature_contributions', list_of(terms.values() | list, 'double')) }} as amounts
     from predictions
@@ -41,17 +41,17 @@ unnested as (
 
     {{ select_unnested('measured', cell + [
         'prediction_id', 'logged_time', 'rejection', 'cell_id', 'cell', 'tie_breaker', 'weight',
-        'direction', 'toward_help', 'total', 'margin', 'true_margin', 'loss', 'decisive_help',
-    ], 'terms', 'amounts') }}
+        'direction', 'total', 'margin',
+    ] + scan.measures | list, 'terms', 'amounts') }}
 
 ),
 
--- The one place where a logged value becomes help. Without a label, it points toward the positive class.
+-- The one place where a logged value becomes help. Each task says how, in macros/tasks.
 helps as (
 
     select
         *,
-        amount * toward_help as help
+        {{ scan.help }} as help
     from unnested
 
 ),
@@ -60,7 +60,8 @@ margins as (
 
     select
         *,
-        true_margin - help as margin_without
+        {{ scan.contribution }} as contribution,
+        {{ scan.margin_without }} as margin_without
     from helps
 
 )
@@ -76,14 +77,9 @@ select
     total,
     margin,
     term,
-    amount * direction as contribution,
+    contribution,
     help,
     help + tie_breaker as harm_order,
-    case
-        when help = 0 then 0
-        -- Nearly every value takes this branch, which spares it the clipping.
-        when {{ needs_no_clipping('margin_without') }} then {{ unclipped_log_loss('margin_without') }} - loss
-        else {{ log_loss('margin_without') }} - loss
-    end as loss_reduction,
-    help / decisive_help > 1 as is_decisive
+    {{ scan.loss_reduction }} as loss_reduction,
+    {{ scan.is_decisive }} as is_decisive
 from margins

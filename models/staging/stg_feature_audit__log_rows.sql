@@ -24,8 +24,8 @@ with typed as (
             else read_time(columns.predicted_at) }} as logged_time,
         {{ read_time(columns.loaded_at) }} as loaded_at,
         upper({{ read_text(columns.type) }}) as logged_type,
-        {{ read_class(columns.label) }} as logged_label,
-        {{ read_class(columns.prediction) }} as logged_prediction,
+        {{ read_label(columns.label) }} as logged_label,
+        {{ read_label(columns.prediction) }} as logged_prediction,
         {{ read_number(columns.probability) }} as probability,
         {{ read_number(columns.weight) }} as weight,
         coalesce(

@@ -56,31 +56,33 @@ models:
         description: The contributions as logged. NULL is an absent value.
 
 unit_tests:
-  - name: predictions_get_their_classes_and_a_margin
+  - name: each_prediction_is_scored_or_says_why_not
     model: stg_feature_audit__predictions
     config:
       enabled: "{{ project_name == 'feature_audit' and not var('feature_audit_path', false) and not var('feature_audit_relation', false) }}"
     given:
-      - input: ref('stg_feature_audit__checked_rows')
+      - input: ref('stg_feature_audit__binary_rows')
         format: sql
         rows: |
           select
             *, 'log.csv' as source_file, 'm' as model_name, 'v' as model_version, 'd' as dataset, 's' as segment,
             null::timestamp as logged_time, null::timestamp as slice_start, null::timestamp as period_start,
             null::text as logged_type, null::text as logged_label, null::text as logged_prediction,
-            null::text as contribution_problem, null::text as base_value_column, null::double as weight,
-            null::double as probability, 0.25e0 as base_value, false as is_duplicate, ['income'] as grouped_names
+            null::text as unreadable_cell, null::text as contribution_problem, null::text as label_problem,
+            null::text as base_value_column, null::double as probability, 0e0 as base_value, false as is_contested,
+            'positive' as predicted_class, 1e0 as toward_positive, 1e0 as total, 1e0 as margin, 'sum' as margin_source,
+            0.7e0 as margin_probability, 0e0 as threshold_margin,
+            ['income'] as feature_names, ['income'] as grouped_names, [1e0] as grouped_contributions
           from (values
-            ('1', true, true, [0.6e0], null), ('2', false, false, [-0.2e0], null), ('3', false, true, [0.5e0], null),
-            ('4', true, false, [-0.05e0], null), ('5', null, true, [1e0], null), ('6', true, true, [1e0], 'it is bad')
-          ) as example (prediction_id, is_positive, is_predicted_positive, grouped_contributions, problem)
+            ('1', 'positive', 1e0, false, null), ('2', null, null, false, null), ('3', 'positive', 0e0, false, null),
+            ('4', 'positive', 1e0, true, null), ('5', 'positive', 1e0, false, 'it is bad')
+          ) as example (prediction_id, true_class, weight, is_duplicate, task_problem)
     expect:
       format: csv
       rows: |
-        status,true_class,predicted_class,margin,rejection
-        labelled,positive,positive,0.85,
-        labelled,negative,negative,0.04999999999999999,
-        labelled,negative,positive,0.75,
-        labelled,positive,negative,0.2,
-        pending,,positive,1.25,
-        rejected,positive,positive,1.25,"log.csv, prediction_id 6: it is bad."
+        status,weight,rejection
+        labelled,1,
+        pending,1,
+        weightless,0,
+        duplicate,1,
+        rejected,1,"log.csv, prediction_id 5: it is bad."

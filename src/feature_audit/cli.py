@@ -28,7 +28,8 @@ GATE_FAILED, BAD_INPUT, RUN_FAILED = 1, 2, 3
 FLAGS = {
     name: "--" + name.replace("_", "-")
     for name in (
-        *("features", "columns", "sign", "units", "positive_label", "threshold", "labels_path", "format"),
+        *("task", "features", "columns", "sign", "units", "positive_label", "threshold", "labels_path"),
+        "format",
         *("max_bad_row_share", "min_contribution", "weights", "period", "fail_on", "accepted"),
     )
 }
@@ -54,6 +55,7 @@ def run(
         typer.Argument(metavar="LOG", help="A Parquet, CSV or JSON Lines file, a folder, or a quoted glob."),
     ] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Audit the bundled demo log.")] = False,
+    task: Annotated[str | None, _option("NAME", "binary (default) or regression.")] = None,
     features: Annotated[str | None, _option("PATTERN", "Columns of a wide log, e.g. 'shap_*'.")] = None,
     columns: Annotated[
         list[str] | None, _option("ROLE=COLUMN", "A column's role, e.g. label=is_fraud. Repeatable.")
@@ -108,7 +110,7 @@ def run(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Find the features that hurt a binary classifier, from its logged SHAP values.
+    """Find the features that hurt a model, from its logged SHAP values.
 
     A log has a row per prediction: contributions (a contribution_map column, or --features) and an outcome
     (a type column of TP, FP, TN and FN, or a label with a probability or a prediction).

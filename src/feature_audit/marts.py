@@ -20,6 +20,7 @@ MARTS = {
     "feature_alerts": ["period_start", "alert_rank"],
     "feature_score_history": ["period_start", "score_rank", "feature"],
     "feature_segment_scores": ["segment", "score_rank", "feature"],
+    "feature_class_scores": ["true_class", "feature"],
     "feature_comparisons": ["comparison", "feature"],
     "harmful_predictions": ["feature", "harm_rank"],
     "model_performance": ["period_start"],

@@ -25,8 +25,11 @@ select scores.*
 from scores
 left join parts on {{ same_keys('scores', 'parts', model_keys() + ['feature']) }}
 where not coalesce(
-    abs(scores.tp_hits + scores.fp_hits + scores.tn_hits + scores.fn_hits - scores.hits) <= 1e-9 * scores.hits
-    and abs(parts.hits - scores.hits) <= 1e-9 * scores.hits
+    abs(parts.hits - scores.hits) <= 1e-9 * scores.hits
+    {% if task().outcomes -%}
+        and abs(scores.hits{% for outcome in task().outcomes %} - scores.{{ outcome | lower }}_hits{% endfor %})
+        <= 1e-9 * scores.hits
+    {%- endif %}
     and scores.hits <= (1 + 1e-9) * scores.predictions,
     false
 )

@@ -4,6 +4,7 @@
     'unstable_features': ['feature'],
     'feature_score_history': ['period_start', 'feature'],
     'feature_segment_scores': ['segment', 'feature'],
+    'feature_class_scores': ['true_class', 'feature'],
     'feature_incidents': ['opened_at', 'feature'],
     'feature_alerts': ['period_start', 'feature'],
     'feature_comparisons': ['comparison', 'feature'],

@@ -15,13 +15,15 @@ with periods as (
 
 select periods.*
 from periods
+inner join {{ ref('feature_audit', 'int_feature_audit__feature_metrics') }} as metrics
+    on {{ same_keys('periods', 'metrics', model_keys() + ['feature']) }} and metrics.scope = 'overall'
 left join {{ ref('feature_audit', 'unstable_features') }} as unstable
     on {{ same_keys('periods', 'unstable', model_keys() + ['feature']) }}
 where
     case
         when unstable.feature is null
             then
-                periods.max_contrib > {{ number_setting('unstable_high') }}
-                and periods.min_contrib < {{ number_setting('unstable_low') }}
+                periods.max_contrib > {{ scaled_setting('unstable_high') }}
+                and periods.min_contrib < {{ scaled_setting('unstable_low') }}
         else not coalesce(unstable.min_contrib = periods.min_contrib and unstable.max_contrib = periods.max_contrib, false)
     end

@@ -27,7 +27,7 @@
 {% macro unreadable_contribution(name, text) -%}
     case when {{ text_to_number(text) }} is null and lower(trim({{ text }})) not in ({{ blank_spellings() }})
         then 'the contribution of "' || {{ name }} || '" is "' || substr({{ text }}, 1, 60)
-            || '", not one number. Correct it or leave that column out. A multiclass model needs one binary log per class'
+            || '", not one number. Correct it or leave that column out. For a value per class, set feature_audit_task: multiclass'
     end
 {%- endmacro %}
 

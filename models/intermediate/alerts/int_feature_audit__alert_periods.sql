@@ -6,7 +6,10 @@ with cells as (
         *,
         -- History from the first release has no margins, and spreads only under squared weights.
         coalesce(w_margin, w_total) as w_output,
-        coalesce(w_margin_spread, w2_total_spread * w / w2) as w_output_spread
+        coalesce(w_margin_spread, w2_total_spread * w / w2) as w_output_spread,
+        case when status = 'labelled' then w end as labelled_w,
+        sum(w) over (partition by {{ series }}, period_start, true_class)
+        / sum(w) over (partition by {{ series }}, period_start, status) as class_share
     from {{ ref('int_feature_audit__accepted_predictions') }}
     where period_start is not null and status in ('labelled', 'pending')
 
@@ -21,8 +24,10 @@ periods as (
         sum(w) as w,
         sum(w) * sum(w) / sum(w2) as effective_rows,
         sum(case when status = 'pending' then w else 0 end) / sum(w) as pending_share,
-        sum(case when true_class = 'positive' then w else 0 end)
-        / nullif(sum(case when status = 'labelled' then w else 0 end), 0) as positive_share,
+        -- The loss of knowing nothing but the mean label, or the class balance.
+        coalesce(
+            {{ pooled_spread('w_label_spread', 'labelled_w', 'w_label') }}, -sum(labelled_w * ln(class_share))
+        ) / sum(labelled_w) as naive_loss,
         sum(w_total) / sum(w) as total_mean,
         sum(w_output) / sum(w) as margin_mean,
         {{ pooled_spread('w_output_spread', 'w', 'w_output') }} / sum(w) as margin_variance
@@ -76,10 +81,5 @@ select
     labels >= 30 and labels_due <= labels / 20 as has_all_labels,
     -- Labels seldom arrive in random order, so those still due can move a mean: by this many standard errors, at most.
     sqrt(labels_due) as label_bias,
-    -- The log loss of knowing nothing but the class balance.
-    case
-        when positive_share > 0 and positive_share < 1
-            then -positive_share * ln(positive_share) - (1 - positive_share) * ln(1 - positive_share)
-        else 0
-    end as entropy
+    coalesce(naive_loss, 0) as naive_loss
 from labels_due

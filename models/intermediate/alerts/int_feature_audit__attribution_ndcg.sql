@@ -26,8 +26,8 @@ ranked as (
 
     select
         *,
-        row_number() over (partition by {{ period }} order by round(size, 10) desc, feature asc) as live_rank,
-        row_number() over (partition by {{ period }} order by round(relevance, 10) desc, feature asc) as baseline_rank
+        row_number() over (partition by {{ period }} order by {{ sort_key('size') }} desc, feature asc) as live_rank,
+        row_number() over (partition by {{ period }} order by {{ sort_key('relevance') }} desc, feature asc) as baseline_rank
     from baselines
     where relevance is not null
 

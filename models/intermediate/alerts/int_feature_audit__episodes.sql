@@ -13,7 +13,7 @@ with aftermath as (
         first_value(usual_worth) over since_shift as worth_before,
         first_value(greatest(worth_stddev, worth_stderr)) over since_shift as worth_noise,
         first_value(baseline_length) over since_shift as periods_before,
-        first_value(entropy) over since_shift / 100 as least_damage,
+        first_value(naive_loss) over since_shift / 100 as least_damage,
         avg(worth) over since_shift as worth_since,
         count(worth) over since_shift as periods_since
     from {{ ref('int_feature_audit__findings') }}

@@ -30,7 +30,7 @@ shifts as (
         -- A broken feature moves those that it interacts with, but far less. A shift that is large in itself is no echo.
         distance < max(distance) over period / 4 and distance < average_size / 2 as is_echo,
         row_number() over (
-            partition by {{ series }}, period_number order by has_shifted desc, round(suspicion, 9) desc, feature asc
+            partition by {{ series }}, period_number order by has_shifted desc, {{ sort_key('suspicion', 9) }} desc, feature asc
         ) as shift_rank
     from {{ ref('int_feature_audit__shifts') }}
     window period as (partition by {{ series }}, period_number)

@@ -28,7 +28,7 @@ collapses as (
         *,
         baseline_place >= 3
         and usual_worth - worth > 2.5 * greatest(baseline_stddev, worth_stderr)
-        and usual_worth - worth > entropy / 100
+        and usual_worth - worth > naive_loss / 100
         and worth + 2 * worth_stderr < greatest(usual_worth, 0) / 10 as collapses
     from baselines
 

@@ -25,7 +25,7 @@ unit_tests:
       - input: ref('int_feature_audit__period_features')
         format: csv
         rows: |
-          period_number,worth,worth_stderr,entropy
+          period_number,worth,worth_stderr,naive_loss
           1,0.2,0.01,0.69
           2,0.21,0.01,0.69
           3,0.19,0.01,0.69

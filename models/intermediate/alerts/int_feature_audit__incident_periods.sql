@@ -75,7 +75,7 @@ select
             then
                 'On ' || {{ to_text('kinds.labelled_rows') }} || ' labelled predictions it cost '
                 || {{ rounded_text('kinds.damage') }}
-                || case when kinds.damage_measure = 'balanced_score' then ' of balanced score' else ' in log loss' end
+                || case kinds.damage_measure when 'balanced_score' then ' of balanced score' else ' in {{ task().loss_name }}' end
                 || coalesce(
                     ' (errors caused: ' || {{ rounded_text('nullif(kinds.errors_caused, 0)', 0) }}
                     || ', prevented: ' || {{ rounded_text('kinds.errors_prevented', 0) }} || ')',

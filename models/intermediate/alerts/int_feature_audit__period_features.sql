@@ -24,7 +24,7 @@ metrics as (
 
 ),
 
--- Over all predictions, with or without a label: so help is turned back toward the positive class.
+-- Over all predictions, with or without a label.
 -- History from the first release has no sums with the margin, and spreads only under squared weights.
 sums as (
 
@@ -32,11 +32,12 @@ sums as (
         {{ series }},
         period_start,
         feature,
-        sum({{ toward_truth('true_class') }} * w_help) as w_contribution,
-        sum(w_size) as w_size,
-        sum(coalesce(w_help_spread, w2_help_spread * w / nullif(w2, 0)) + w_help * w_help / nullif(w, 0)) as w_square,
-        sum({{ toward_truth('true_class') }} * w_help_margin) as w_times_margin,
-        count(w_help_margin) < count(*) as lacks_margin_sums
+        sum(w_contribution) as w_contribution,
+        sum(w_contribution_size) as w_size,
+        sum(coalesce(w_contribution_spread, w2_help_spread * w / nullif(w2, 0)) + power(w_contribution, 2) / nullif(w, 0))
+            as w_square,
+        sum(w_contribution_margin) as w_times_margin,
+        count(w_contribution_margin) < count(*) as lacks_margin_sums
     from cells
     group by {{ series }}, period_start, feature
 
@@ -67,8 +68,8 @@ means as (
             coalesce(metrics.{{ metric }}_stderr, 0) * sqrt(1 + power(periods.label_bias / 4, 2)) as {{ metric }}_stderr,
         {% endfor -%}
         metrics.benefit_measure,
-        metrics.fp_caused + metrics.fn_caused as errors_caused,
-        metrics.fp_prevented + metrics.fn_prevented as errors_prevented
+        metrics.errors_caused,
+        metrics.errors_prevented
     from periods
     inner join features on {{ same_keys('periods', 'features', model_keys()) }}
     left join sums
@@ -109,5 +110,5 @@ select
     errors_prevented,
     effective_rows,
     has_enough_rows,
-    entropy
+    naive_loss
 from moments

@@ -97,7 +97,7 @@ ranked as (
         strength * distance as suspicion,
         row_number() over (
             partition by {{ series }}, period_number, feature
-            order by strength > 1 desc, round(strength * distance, 9) desc, statistic asc
+            order by strength > 1 desc, {{ sort_key('strength * distance', 9) }} desc, statistic asc
         ) as clarity
     from strengths
 

@@ -9,12 +9,10 @@ with problems as (
     select * from {{ ref('int_feature_audit__row_problems') }}
     union all
     select * from {{ ref('int_feature_audit__value_problems') }}
-    union all
-    select * from {{ ref('int_feature_audit__column_problems') }}
-    union all
-    select * from {{ ref('int_feature_audit__sign_problems') }}
-    union all
-    select * from {{ ref('int_feature_audit__unit_problems') }}
+    {% for check in task().checks -%}
+        union all
+        select * from {{ ref('int_feature_audit__' ~ check) }}
+    {% endfor %}
 
 )
 

@@ -49,8 +49,8 @@ select
     0 as priority,
     {{ text_literal(log_name()) }} || ': the labels and predictions of model ' || model_name || ' hold "'
     || min(other_class) || '" and "' || max(other_class) || {{ text_literal(
-        '", and neither is feature_audit_positive_label (' ~ setting('positive_label') ~ '). Only binary classifiers '
-        ~ 'are audited: write one one-vs-rest log per class. If one of the two is a stray value, set '
+        '", and neither is feature_audit_positive_label (' ~ setting('positive_label') ~ '). For a model that is not binary, '
+        ~ 'set feature_audit_task to multiclass or regression. If one of the two is a stray value, set '
         ~ 'feature_audit_negative_label to the other.'
     ) }} as message
 from classes

@@ -5,7 +5,7 @@
 with cells as (
 
     select * from {{ ref('int_feature_audit__current_sums') }}
-    where status in ('labelled', 'pending') and has_margin
+    where status in ('labelled', 'pending') and has_margin and {{ 'true' if task().has_threshold else 'false' }}
 
 ),
 

@@ -22,7 +22,7 @@ corrections as (
 select
     {% for column in prediction_cell_columns() + [
         'first_predicted_at', 'row_count', 'w', 'w2', 'value_count', 'bias_count', 'base_value_count', 'not_finite_count',
-        'feature_count', 'w_probability',
+        'feature_count', 'w_probability', 'w_label', 'w_label_spread', 'w2_label', 'w2_label_spread',
     ] -%}
         sums.{{ column }},
     {% endfor -%}

@@ -1,5 +1,4 @@
 models:
   - name: int_feature_audit__calibration
     description: >
-      How the probabilities compare with the labels, and the class balance at which they would agree. One row per
-      labelled scope.
+      How a binary classifier's probabilities compare with the labels. One row per labelled scope.

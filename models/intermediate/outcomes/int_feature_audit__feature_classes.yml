@@ -1,6 +1,6 @@
 models:
   - name: int_feature_audit__feature_classes
-    description: Means without a cutoff, with their standard errors. One row per scope, feature and population.
+    description: Means without a cutoff, with their standard errors. One row per scope, feature and true class.
     columns:
       - name: model_name
         description: The model.
@@ -17,23 +17,24 @@ models:
         description: The slice of the population.
       - name: feature
         description: The feature's name, or its group's.
-      - name: population
-        description: >
-          The predictions that the means are over: `positive`, `negative`, `pending` or `all`.
+      - name: true_class
+        description: The class that the means are over.
       - name: row_count
         description: Rows, unweighted.
       - name: predictions
-        description: The population's predictions, weighted.
+        description: The class's predictions, weighted.
       - name: non_zero_count
         description: Finite values other than 0, unweighted.
-      - name: mean
+      - name: mean_contribution
         description: The mean contribution.
-      - name: mean_stderr
-        description: The standard error of mean.
-      - name: size
+      - name: importance
         description: The mean absolute contribution.
-      - name: size_stderr
-        description: The standard error of size.
+      - name: mean_help
+        description: The mean help.
+      - name: mean_help_stderr
+        description: The standard error of mean_help.
+      - name: help_size
+        description: The mean absolute help.
       - name: margin_non_zero_count
         description: Values other than 0 on predictions that have a margin, unweighted.
       - name: margin_w
@@ -45,6 +46,6 @@ models:
       - name: w2_loss_reduction_sq
         description: Σ weight² × loss reduction².
       - name: loss_reduction
-        description: The mean loss reduction. NULL without a label or a margin.
+        description: The mean loss reduction. NULL without a margin.
       - name: loss_reduction_stderr
         description: The standard error of loss_reduction.

@@ -9,24 +9,14 @@ models:
           `overall`, `period` or `segment`.
       - name: segment
         description: The slice of the population.
-      - name: positive_loss_reduction
-        description: Mean loss reduction over actual positives.
-      - name: positive_loss_reduction_stderr
-        description: The standard error of positive_loss_reduction.
-      - name: negative_loss_reduction
-        description: Mean loss reduction over actual negatives.
-      - name: negative_loss_reduction_stderr
-        description: The standard error of negative_loss_reduction.
-      - name: benefit_positive_share
-        description: The share of positives at which benefit mixes the two classes.
-      - name: positive_benefit
-        description: The benefit over actual positives.
-      - name: positive_benefit_stderr
-        description: The standard error of positive_benefit.
-      - name: negative_benefit
-        description: The benefit over actual negatives.
-      - name: negative_benefit_stderr
-        description: The standard error of negative_benefit.
+      - name: weighted_benefit
+        description: The benefit, with each true class at its weight.
+      - name: weighted_benefit_stderr
+        description: The standard error of weighted_benefit.
+      - name: weighted_loss
+        description: The model's loss, with the classes mixed in the same way.
+      - name: label_scale
+        description: The standard deviation of a regressor's label, and 1 for a classifier.
       - name: non_zero_count
         description: Finite values other than 0, unweighted.
       - name: lowest_help
@@ -51,9 +41,7 @@ unit_tests:
             null::text as segment, '' as feature, '' as verdict, '' as benefit_measure, 0 as predictions, 0 as non_zero_count,
             0 as importance, 0 as mean_importance, 0 as harm_share, 0 as benefit, 0 as benefit_stderr,
             0 as balanced_score, 0 as balanced_score_stderr, 0 as loss_reduction, 0 as loss_reduction_stderr,
-            0 as positive_loss_reduction, 0 as positive_loss_reduction_stderr,
-            0 as negative_loss_reduction, 0 as negative_loss_reduction_stderr, 0 as benefit_positive_share,
-            0 as positive_benefit, 0 as positive_benefit_stderr, 0 as negative_benefit, 0 as negative_benefit_stderr
+            0 as weighted_benefit, 0 as weighted_benefit_stderr, 0 as weighted_loss, 1 as label_scale
       - input: ref('int_feature_audit__hit_scores')
         format: sql
         rows: |
@@ -62,6 +50,8 @@ unit_tests:
             null::timestamp as period_start, null::text as segment, 0 as hits, 0 as true_false_ratio,
             0 as tp_predictions, 0 as fp_predictions, 0 as tn_predictions, 0 as fn_predictions,
             0 as tp_decisive, 0 as fp_decisive, 0 as tn_decisive, 0 as fn_decisive,
+            0 as right_decisive, 0 as wrong_decisive, 0 as net_decisive, false as lacks_threshold,
+            0 as over_help, 0 as under_help, 0 as over_hits, 0 as under_hits, 0 as over_score, 0 as under_score,
             0 as tp_score, 0 as fp_score, 0 as tn_score, 0 as fn_score, 0 as min_contrib, 0 as max_contrib,
             0 as lowest_help, 0 as contrib_std, 0 as weighted_mean_help, 0 as weighted_mean_help_stderr
           from (values

@@ -43,7 +43,8 @@ sums as (
         sum(w_size) as w_size,
         sum(w2) as w2,
         sum(w2_help) as w2_help,
-        sum(w2_size) as w2_size,
+        sum(w_contribution) as w_contribution,
+        sum(w_contribution_size) as w_contribution_size,
         {{ pooled_spread('w2_help_spread', 'w2', 'w2_help') }} as w2_help_spread,
 
         sum(case when has_margin then non_zero_count end) as margin_non_zero_count,
@@ -77,7 +78,7 @@ select
     predictions.margin_w2,
     {% for sum in [
         'hit_count', 'hits', 'hit_help', 'hit_help_spread', 'hit_w2', 'hit_w2_help', 'hit_w2_help_spread',
-        'non_zero_count', 'w_help', 'w_size', 'w2_help', 'w2_size',
+        'non_zero_count', 'w_help', 'w_size', 'w2_help', 'w_contribution', 'w_contribution_size',
         'margin_non_zero_count', 'w_decisive', 'w_loss_reduction', 'w2_loss_reduction', 'w2_loss_reduction_sq',
     ] -%}
         coalesce(sums.{{ sum }}, 0) as {{ sum }},

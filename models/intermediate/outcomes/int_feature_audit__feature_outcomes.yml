@@ -60,8 +60,10 @@ models:
         description: Σ weight × abs(help).
       - name: w2_help
         description: Σ weight² × help.
-      - name: w2_size
-        description: Σ weight² × abs(help).
+      - name: w_contribution
+        description: Σ weight × contribution.
+      - name: w_contribution_size
+        description: Σ weight × abs(contribution).
       - name: margin_non_zero_count
         description: Values other than 0 on predictions that have a margin, unweighted.
       - name: w_decisive
@@ -104,7 +106,8 @@ unit_tests:
             'm' as model_name, 'v' as model_version, 'd' as dataset, 's' as segment, null::timestamp as period_start,
             'income' as feature, true_class, predicted_class, false as has_margin,
             1 as value_count, 1 as non_zero_count, 1e0 as w2, help as min_help, help as w_help, help as w2_help,
-            abs(help) as w_size, abs(help) as w2_size, hit as hit_count, hit as hit_w, hit as hit_w2,
+            abs(help) as w_size, help as w_contribution, abs(help) as w_contribution_size,
+            hit as hit_count, hit as hit_w, hit as hit_w2,
             hit * help as hit_w_help, hit * help as hit_w2_help, help as hit_min_help, help as hit_max_help,
             0e0 as w2_help_spread, 0e0 as hit_w_help_spread, 0e0 as hit_w2_help_spread,
             0e0 as w_decisive, 0e0 as w_loss_reduction, 0e0 as w2_loss_reduction, 0e0 as w2_loss_reduction_sq

@@ -15,12 +15,15 @@ select
     status,
     true_class,
     predicted_class,
-    {{ outcome_of('true_class', 'predicted_class') }} as outcome,
+    {{ task().outcome }} as outcome,
     min(first_predicted_at) as first_predicted_at,
     max(lacks_threshold) as lacks_threshold,
     sum(row_count) as row_count,
     sum(w) as predictions,
     sum(w2) as w2,
+    sum(w_margin - w_label) as w_error,
+    sum(case when has_margin then w_loss end) as w_loss,
+    sum(case when has_margin and w_loss is not null then w end) as loss_w,
     sum(case when has_margin then w else 0 end) as margin_w,
     sum(case when has_margin then w2 else 0 end) as margin_w2
 from cells

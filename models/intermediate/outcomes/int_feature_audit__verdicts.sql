@@ -4,14 +4,7 @@
 
 with classes as (
 
-    select * from {{ ref('int_feature_audit__feature_classes') }}
-    where population in ('positive', 'negative')
-
-),
-
-calibration as (
-
-    select * from {{ ref('int_feature_audit__calibration') }}
+    select * from {{ ref('int_feature_audit__class_benefits') }}
 
 ),
 
@@ -22,29 +15,30 @@ means as (
         {{ peers }},
         feature,
         count(*) as class_count,
+        count(benefit) = count(*) as has_every_benefit,
         sum(row_count) as row_count,
-        min(row_count) as smaller_class_row_count,
+        max(case when size_rank = {{ least_classes() }} then row_count else 0 end) as smaller_class_row_count,
         sum(non_zero_count) as non_zero_count,
         sum(predictions) as predictions,
-        sum(predictions * size) / sum(predictions) as importance,
-        sum({{ toward_truth('population') }} * predictions * mean) / sum(predictions) as mean_help,
-        avg({{ toward_truth('population') }} * mean) as mean_class_help,
-        sqrt(sum(mean_stderr * mean_stderr)) / count(*) as mean_class_help_stderr,
+        sum(predictions * importance) / sum(predictions) as importance,
+        sum(predictions * help_size) / sum(predictions) as help_size,
+        sum(predictions * mean_help) / sum(predictions) as mean_help,
+        count_if(is_measured) as measured_count,
+        avg(case when is_measured then mean_help end) as mean_class_help,
+        sqrt(sum(case when is_measured then mean_help_stderr * mean_help_stderr end)) / nullif(count_if(is_measured), 0)
+            as mean_class_help_stderr,
         sum(margin_non_zero_count) as margin_non_zero_count,
         sum(margin_w) as margin_w,
         sum(margin_w2) as margin_w2,
         sum(margin_w * loss_reduction) / nullif(sum(margin_w), 0) as loss_reduction,
         sum(w2_loss_reduction) as w2_loss_reduction,
         sum(w2_loss_reduction_sq) as w2_loss_reduction_sq,
-        -- Its mean exceeds its deviation.
-        2 * power(sum(predictions * mean), 2) > sum(predictions) * sum(predictions * (deviation * deviation + mean * mean))
-            as is_nearly_constant,
-        {% for class in ['positive', 'negative'] -%}
-            {% for measure in ['loss_reduction', 'loss_reduction_stderr', 'mean', 'mean_stderr'] -%}
-                max(case when population = '{{ class }}' then {{ measure }} end) as {{ class }}_{{ measure }},
-            {% endfor -%}
-        {% endfor -%}
-        sum(case when population = 'positive' then margin_w end) / nullif(sum(margin_w), 0) as positive_share
+        sum(share * benefit) as mixed_benefit,
+        sqrt(sum(power(share * benefit_stderr, 2))) as mixed_benefit_stderr,
+        sum(weighted_share * benefit) as weighted_mix,
+        sqrt(sum(power(weighted_share * benefit_stderr, 2))) as weighted_mix_stderr,
+        case when count(mean_loss) = count(*) then sum(weighted_share * mean_loss) end as weighted_loss,
+        coalesce(sqrt(max(label_variance)), 1) as label_scale
     from classes
     group by {{ peers }}, feature
 
@@ -54,56 +48,18 @@ measures as (
 
     select
         *,
-        {{ clip('(importance - mean_help) / nullif(2 * importance, 0)', 0, 1) }} as harm_share,
-        case when class_count = 2 then mean_class_help end as balanced_score,
-        case when class_count = 2 and smaller_class_row_count > 1 then mean_class_help_stderr end as balanced_score_stderr,
+        {{ clip('(help_size - mean_help) / nullif(2 * help_size, 0)', 0, 1) }} as harm_share,
+        case when measured_count >= {{ least_classes() }} then mean_class_help end as balanced_score,
+        case when measured_count >= {{ least_classes() }} and smaller_class_row_count > 1 then mean_class_help_stderr end
+            as balanced_score_stderr,
         case
             when row_count > 1
                 then {{ mean_stderr('loss_reduction', 'margin_w', 'margin_w2', 'w2_loss_reduction', 'w2_loss_reduction_sq') }}
         end as loss_reduction_stderr,
+        has_every_benefit and smaller_class_row_count > 0 as is_mixed,
         count(*) over (partition by {{ peers }}) as feature_count,
         avg(importance) over (partition by {{ peers }}) as mean_importance
     from means
-
-),
-
-shares as (
-
-    select
-        measures.*,
-        calibration.calibrated_share,
-        {{ probability_to_margin('calibration.calibrated_share') }} - ({{ probability_to_margin('measures.positive_share') }})
-            as intercept_error
-    from measures
-    left join calibration on {{ same_keys('measures', 'calibration', scope_keys()) }}
-
-),
-
--- A feature is judged by its loss reduction or, without a margin, by its help. The classes are mixed as the model
--- expects them, so that its calibration is no feature's fault: unless the feature's own offset is half the error.
-class_benefits as (
-
-    select
-        *,
-        case when margin_w > 0 then 'loss_reduction' else 'balanced_score' end as benefit_measure,
-        case
-            when margin_w = 0 then 0.5e0
-            when
-                is_nearly_constant or least(
-                    intercept_error * {{ class_mix('positive_share', 'positive_mean', 'negative_mean') }},
-                    intercept_error * {{ class_mix('calibrated_share', 'positive_mean', 'negative_mean') }}
-                ) > intercept_error * intercept_error / 2
-                then positive_share
-            else coalesce(calibrated_share, positive_share)
-        end as benefit_positive_share,
-        {% for class, sign in {'positive': '', 'negative': '-'}.items() -%}
-            case when margin_w > 0 then {{ class }}_loss_reduction else {{ sign }}{{ class }}_mean end as {{ class }}_benefit,
-            case when margin_w > 0 then {{ class }}_loss_reduction_stderr else {{ class }}_mean_stderr end
-                as {{ class }}_benefit_stderr,
-        {% endfor -%}
-        case when margin_w > 0 then margin_non_zero_count else non_zero_count end >= 30
-        and class_count = 2 and smaller_class_row_count >= 10 as has_enough_values
-    from shares
 
 ),
 
@@ -111,14 +67,18 @@ benefits as (
 
     select
         *,
-        coalesce({{ class_mix('benefit_positive_share', 'positive_benefit', 'negative_benefit') }}, loss_reduction) as benefit,
+        case when margin_w > 0 then 'loss_reduction' else 'balanced_score' end as benefit_measure,
+        case when is_mixed then mixed_benefit else loss_reduction end as benefit,
         case
             when class_count = 1 then loss_reduction_stderr
-            when smaller_class_row_count > 1
-                then {{ class_mix_stderr('benefit_positive_share', 'positive_benefit_stderr', 'negative_benefit_stderr') }}
+            -- A class of a few predictions shows too little of its spread.
+            when is_mixed and measured_count < class_count then greatest(mixed_benefit_stderr, loss_reduction_stderr)
+            when is_mixed and smaller_class_row_count > 1 then mixed_benefit_stderr
         end as benefit_stderr,
+        case when margin_w > 0 then margin_non_zero_count else non_zero_count end >= 30
+        and smaller_class_row_count >= 10 as has_enough_values,
         {{ critical_z(0.05, 'feature_count') }} as critical_z
-    from class_benefits
+    from measures
 
 )
 
@@ -129,23 +89,18 @@ select
     non_zero_count,
     importance,
     mean_importance,
+    label_scale,
     harm_share,
     balanced_score,
     balanced_score_stderr,
     loss_reduction,
     loss_reduction_stderr,
-    positive_loss_reduction,
-    positive_loss_reduction_stderr,
-    negative_loss_reduction,
-    negative_loss_reduction_stderr,
     benefit_measure,
     benefit,
     benefit_stderr,
-    benefit_positive_share,
-    positive_benefit,
-    positive_benefit_stderr,
-    negative_benefit,
-    negative_benefit_stderr,
+    case when is_mixed then weighted_mix end as weighted_benefit,
+    case when is_mixed then weighted_mix_stderr end as weighted_benefit_stderr,
+    weighted_loss,
     case
         when importance = 0 or importance < 0.01 * mean_importance then 'idle'
         when has_enough_values and benefit < -critical_z * benefit_stderr then 'harmful'

@@ -18,7 +18,7 @@ cells as (
         max(case when term_kind = 'total' then value_count end) as row_count,
         max(case when term_kind = 'total' then w end) as w,
         max(case when term_kind = 'total' then w2 end) as w2,
-        {% for term in ['total', 'margin', 'probability'] -%}
+        {% for term in ['total', 'margin', 'probability', 'label', 'miss'] -%}
             max(case when term_kind = '{{ term }}' then toward_positive * w_help end) as w_{{ term }},
             max(case when term_kind = '{{ term }}' then w_help_spread end) as w_{{ term }}_spread,
             max(case when term_kind = '{{ term }}' then toward_positive * w2_help end) as w2_{{ term }},
@@ -29,11 +29,12 @@ cells as (
                 as max_{{ term }},
         {% endfor -%}
         max(case when term_kind = 'total' then toward_positive * w_help_margin end) as w_total_margin,
-        -- What the margin as a whole takes off the loss of a margin of 0.
-        max(case
-            when term_kind = 'margin'
+        -- A binary scan spares itself a term: it has what the margin as a whole takes off the loss of a margin of 0.
+        coalesce(max(case when term_kind = 'loss' then w_help end), max(case
+            when term_kind = 'margin' and {{ 'true' if task().has_threshold else 'false' }}
                 then w * {{ log_loss('(' ~ true_class_margin('0', 'toward_positive') ~ ')') }} - w_loss_reduction
-        end) as w_loss,
+        end)) as w_loss,
+        max(case when term_kind = 'log_link_loss' then w_help end) as w_log_link_loss,
         max(case when term_kind = 'total_less_probability' then w2_help_spread end) as w2_total_less_probability_spread,
         cast(sum(case when term_kind = 'feature' then value_count else 0 end) as bigint) as value_count,
         cast(sum(case when term_kind = 'bias' then value_count else 0 end) as bigint) as bias_count,

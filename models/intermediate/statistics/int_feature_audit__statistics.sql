@@ -32,6 +32,7 @@
 {#- Without row weights, w and w2 give the same aggregates, which the engine computes once. #}
 {%- set has_weights = query_rows('select 1 from ' ~ predictions ~ ' where weight != 1 and ' ~ is_to_scan ~ ' limit 1') %}
 {%- set weights = {'w': 'weight * ', 'w2': 'weight * weight * '} if has_weights else {'w': '', 'w2': ''} %}
+{%- set summed = task_scan().summed %}
 {%- set examples = limits().harmful_predictions_per_feature %}
 
 with batches as (
@@ -72,6 +73,12 @@ value_kinds as (
         {% endfor -%}
         sum({{ weights.w2 }}loss_reduction * loss_reduction) as w2_loss_reduction_sq,
         sum({{ weights.w }}help * margin) as w_help_margin,
+        -- Where the contribution is help but for its sign, these four repeat aggregates above, and cost nothing.
+        sum({{ weights.w }}{{ summed }}) as w_contribution,
+        sum({{ weights.w }}abs({{ summed }})) as w_contribution_size,
+        {{ spread_of(summed, 'weight * 1') if has_weights else 'count(*) * covar_pop(' ~ summed ~ ', ' ~ summed ~ ')' }}
+            as w_contribution_spread,
+        sum({{ weights.w }}{{ summed }} * margin) as w_contribution_margin,
         {{ 'sum(case when is_decisive then weight end)' if has_weights else 'cast(count_if(is_decisive) as double)' }}
             as w_decisive,
         min(help) as min_help,
@@ -129,7 +136,12 @@ merged as (
             {{ pooled_spread('hit_' ~ w ~ '_help_spread', 'hit_' ~ w, 'hit_' ~ w ~ '_help') }} as hit_{{ w }}_help_spread,
         {% endfor -%}
         coalesce(sum(case when is_finite then w2_loss_reduction_sq end), 0) as w2_loss_reduction_sq,
-        coalesce(sum(case when is_finite then w_help_margin end), 0) as w_help_margin,
+        {% for sum in ['w_help_margin', 'w_contribution', 'w_contribution_size', 'w_contribution_margin'] -%}
+            coalesce(sum(case when is_finite then {{ sum }} end), 0) as {{ sum }},
+        {% endfor -%}
+        {{ pooled_spread(
+            'case when is_finite then w_contribution_spread else 0 end', 'finite_w', 'case when is_finite then w_contribution else 0 end'
+        ) }} as w_contribution_spread,
         coalesce(sum(case when is_finite then w_decisive end), 0) as w_decisive,
         min(case when is_finite then min_help end) as min_help,
         max(case when is_finite then max_help end) as max_help,
@@ -180,6 +192,10 @@ select
     cells.w_size,
     cells.w_help_spread,
     cells.w_help_margin,
+    {{ toward_truth('cells.true_class') }} * cells.w_contribution as w_contribution,
+    cells.w_contribution_size,
+    cells.w_contribution_spread,
+    {{ toward_truth('cells.true_class') }} * cells.w_contribution_margin as w_contribution_margin,
     cells.w_loss_reduction,
     cells.w_decisive,
     cells.w2,

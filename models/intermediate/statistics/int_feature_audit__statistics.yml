@@ -57,6 +57,14 @@ models:
         description: Σ weight × (help − its mean under that weight)². NULL for days frozen in format 1.
       - name: w_help_margin
         description: Σ weight × help × margin. NULL for days frozen in format 1.
+      - name: w_contribution
+        description: Σ weight × contribution. This and the next three are NULL for binary days frozen before they existed.
+      - name: w_contribution_size
+        description: Σ weight × abs(contribution).
+      - name: w_contribution_spread
+        description: Σ weight × (contribution − its mean)².
+      - name: w_contribution_margin
+        description: Σ weight × contribution × margin.
       - name: w_loss_reduction
         description: Σ weight × loss reduction.
       - name: w_decisive

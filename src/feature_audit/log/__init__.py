@@ -1,13 +1,15 @@
 """Turn a model with its data, or a SHAP explanation, into a log that reads with the default settings."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from feature_audit.log import regression
 from feature_audit.log.calibration import reconcile
 from feature_audit.log.columns import (
     checked_names,
@@ -15,12 +17,13 @@ from feature_audit.log.columns import (
     class_position,
     class_positions,
     class_probabilities,
+    quantities,
     role_column,
 )
 from feature_audit.log.explained import Explained, Units
 from feature_audit.log.explanation import from_explanation
 from feature_audit.log.models import from_model
-from feature_audit.log.parquet import class_path, row_groups, to_frame, write_log
+from feature_audit.log.parquet import Part, class_path, in_log_odds, row_groups, to_frame, write_log
 
 Log: TypeAlias = Path | pd.DataFrame
 
@@ -40,6 +43,7 @@ def to_log(
     *,
     labels: Any = None,
     path: str | Path | None = None,
+    task: Literal["binary", "regression"] | None = None,
     probability: Any = None,
     prediction: Any = None,
     background: Any = None,
@@ -57,21 +61,24 @@ def to_log(
 ) -> Log | dict[Hashable, Log]:
     """Make a log of contributions, in log-odds toward the positive class.
 
-    In every row, `base_value` plus the contributions is the log-odds of `probability`. A model is
+    In every row, `base_value` plus the contributions is the log-odds of `probability`. For a regressor they
+    are in the label's units and add up to `prediction`: audit its log with `task="regression"`. A model is
     explained with the trees that its own `predict` uses: after early stopping, that is up to the best
     round, except for a native XGBoost booster, which uses all of them.
 
     Args:
-        source: A `shap.Explanation`, or a fitted classifier: XGBoost's, LightGBM's, CatBoost's, or one of
+        source: A `shap.Explanation`, or a fitted model: XGBoost's, LightGBM's, CatBoost's, or one of
             scikit-learn's forests, boosters and linear models. It may be inside a pipeline, a search, a
             calibration or a threshold. Columns made from one source, such as one-hot ones, are summed.
         data: For a model, the rows to explain, in a form that its `predict` takes.
-        labels: The true class of each row, by position. A missing one, or `None` for all, is pending.
+        labels: The true label of each row, by position. A missing one, or `None` for all, is pending.
         path: The Parquet file to write. An existing one is replaced. Without it, the log is a data frame.
+        task: `regression` for an Explanation of a regressor. A model shows its own task.
         probability: What `predict_proba` returns or, of two classes, its second column. Contributions on
             another scale are brought to it, and those that do not explain it are refused. An Explanation
             needs this or `units`, unless its outputs are the probabilities of all classes.
-        prediction: Each row's predicted class, where that is not decided at a probability of 0.5.
+        prediction: Each row's predicted class, where that is not decided at a probability of 0.5. For a
+            regressor's Explanation, what `predict` returns, which shows whether it has a log link.
         background: For a linear model, the rows from whose mean contributions are measured. Defaults to
             `data`. Pass the same rows, such as the training set, for logs that are to be compared.
         classes: The labels in the order of the model's outputs, e.g. `["ham", "spam"]` where spam was
@@ -92,20 +99,15 @@ def to_log(
 
     Raises:
         TypeError: `source` is not one of the supported kinds.
-        ValueError: The input would give a wrong log, e.g. a regression model or a label that is no class.
+        ValueError: The input would give a wrong log, e.g. a ranking model or a label that is no class.
     """
+    if task not in (None, "binary", "regression"):
+        raise ValueError(f"task must be binary or regression, not {task!r}.")
+    if task == "regression" and hasattr(source, "base_values"):
+        units = units or "label"
     explained = _explain(source, data, units, background, probability)
     rows, outputs, features = explained.values.shape
     names = checked_names(explained.names if feature_names is None else feature_names, features)
-    known = class_list(source, classes, max(outputs, 2))
-    truth = class_positions(labels, known, rows)
-    predicted = explained.predicted
-    if prediction is not None:
-        predicted = class_positions(prediction, known, rows, "prediction")
-    if probability is not None:
-        explained = reconcile(explained, class_probabilities(probability, len(known), rows))
-    elif explained.lacks:
-        raise ValueError(_LACKS[explained.lacks])
     given = {
         "prediction_id": prediction_id,
         "predicted_at": predicted_at,
@@ -116,6 +118,27 @@ def to_log(
         "weight": weight,
     }
     roles = {role: role_column(role, value, rows) for role, value in given.items() if value is not None}
+    file = None if path is None else Path(path)
+
+    if explained.units in regression.UNITS or task == "regression":
+        if explained.units not in regression.UNITS or task not in (None, "regression"):
+            raise ValueError(f"task={task!r} does not fit contributions in {explained.units} units.")
+        if outputs > 1 or any(each is not None for each in (probability, classes, positive_label)):
+            raise ValueError("A regressor has one output, and no probability, classes or positive_label.")
+        if prediction is not None:
+            explained = regression.following(explained, quantities("prediction", prediction, rows))
+        roles["label"] = pa.array(quantities("labels", labels, rows), from_pandas=True)
+        return _write(partial(regression.in_label_units, explained), names, roles, file)
+
+    known = class_list(source, classes, max(outputs, 2))
+    truth = class_positions(labels, known, rows)
+    predicted = explained.predicted
+    if prediction is not None:
+        predicted = class_positions(prediction, known, rows, "prediction")
+    if probability is not None:
+        explained = reconcile(explained, class_probabilities(probability, len(known), rows))
+    elif explained.lacks:
+        raise ValueError(_LACKS[explained.lacks])
 
     def log_of(position: int, target: Path | None) -> Log:
         columns = roles | {
@@ -124,22 +147,25 @@ def to_log(
             if positions is not None
         }
         if len(known) > 2:
-            task = f"{known[position]} vs rest"
+            title = f"{known[position]} vs rest"
             model = pd.Series(roles["model_name"], dtype="string") + ": " if "model_name" in roles else None
-            titles = task if model is None else model.fillna("") + task
+            titles = title if model is None else model.fillna("") + title
             columns["model_name"] = role_column("model_name", titles, rows)
-        groups = row_groups(explained, position, names, pa.table(columns))
-        if target is None:
-            return to_frame(groups)
-        write_log(target, groups)
-        return target
+        return _write(partial(in_log_odds, explained, position), names, columns, target)
 
-    file = None if path is None else Path(path)
     if positive_label is not None:
         return log_of(class_position(positive_label, known, "positive_label"), file)
     if len(known) == 2:
         return log_of(1, file)
     return {name: log_of(i, file and class_path(file, i, name)) for i, name in enumerate(known)}
+
+
+def _write(part: Part, names: list[str], columns: dict[str, pa.Array], file: Path | None) -> Log:
+    groups = row_groups(part, names, pa.table(columns))
+    if file is None:
+        return to_frame(groups)
+    write_log(file, groups)
+    return file
 
 
 def _explain(source: Any, data: Any, units: Units | None, background: Any, probability: Any) -> Explained:

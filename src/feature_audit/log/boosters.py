@@ -10,6 +10,28 @@ import numpy as np
 from feature_audit.log.explained import Explained, Units
 from feature_audit.log.frames import ROWS_CHECKED, column_names, head, in_model_order
 
+_OBJECTIVES: dict[str, dict[Units, str]] = {
+    "xgboost": {
+        "log_odds": "binary:logistic binary:logitraw reg:logistic",
+        "softmax": "multi:softprob multi:softmax",
+        "label": "reg:squarederror reg:absoluteerror reg:pseudohubererror reg:quantileerror "
+        "reg:squaredlogerror",
+        "log": "count:poisson reg:gamma reg:tweedie",
+    },
+    "lightgbm": {
+        "log_odds": "binary cross_entropy multiclassova",
+        "softmax": "multiclass",
+        "label": "regression regression_l1 huber fair quantile mape",
+        "log": "poisson gamma tweedie",
+    },
+    "catboost": {
+        "log_odds": "Logloss CrossEntropy MultiClassOneVsAll",
+        "softmax": "MultiClass",
+        "label": "RMSE MAE Quantile Huber MAPE Expectile LogCosh Lq",
+        "log": "Poisson Tweedie",
+    },
+}
+
 
 def from_xgboost(model: Any, data: Any) -> Explained:
     import xgboost
@@ -18,11 +40,9 @@ def from_xgboost(model: Any, data: Any) -> Explained:
     booster = model.get_booster() if wrapped else model
     learner = json.loads(booster.save_config())["learner"]
     objective = learner["objective"]["name"]
-    units = _objective_units(
-        objective, {"binary:logistic", "binary:logitraw", "reg:logistic"}, {"multi:softprob", "multi:softmax"}
-    )
+    units = _objective_units("xgboost", objective)
     if int(learner["learner_model_param"]["num_target"]) > 1:
-        raise ValueError("Multi-label models are not supported: each row must have one true class.")
+        raise ValueError("Multi-label models are not supported: each row must have one true label.")
 
     if not isinstance(data, xgboost.DMatrix):
         data = in_model_order(data, booster.feature_names)
@@ -82,7 +102,7 @@ def from_lightgbm(model: Any, data: Any) -> Explained:
     booster = model if isinstance(model, lightgbm.Booster) else model.booster_
     header = booster.dump_model(num_iteration=1)
     objective, *settings = header.get("objective", "custom").split()
-    units = _objective_units(objective, {"binary", "cross_entropy", "multiclassova"}, {"multiclass"})
+    units = _objective_units("lightgbm", objective)
     if "\nis_linear=1" in booster.model_to_string(num_iteration=1):
         raise ValueError(
             "LightGBM has no contributions for linear_tree models. Pass an Explanation of the probabilities: "
@@ -114,7 +134,7 @@ def from_catboost(model: Any, data: Any) -> Explained:
     import catboost
 
     objective = model.get_all_params()["loss_function"].partition(":")[0]
-    units = _objective_units(objective, {"Logloss", "CrossEntropy", "MultiClassOneVsAll"}, {"MultiClass"})
+    units = _objective_units("catboost", objective)
     if model.get_scale_and_bias()[0] != 1:
         raise ValueError(
             "CatBoost has no contributions for a scaled model. Pass a copy after set_scale_and_bias(1, 0), "
@@ -135,7 +155,9 @@ def from_catboost(model: Any, data: Any) -> Explained:
     values = raw.reshape(len(raw), -1, raw.shape[-1])
     # Predictions start from the pool's baseline, and contributions leave it out.
     base = values[..., -1] + (data.get_baseline() if data.get_baseline().size else 0)
-    expected = model.predict(data, prediction_type="Probability")[:ROWS_CHECKED, -values.shape[1] :]
+    output = {"label": "RawFormulaVal", "log": "Exponent"}.get(units, "Probability")
+    expected = model.predict(data, prediction_type=output).reshape(len(raw), -1)
+    expected = expected[:ROWS_CHECKED, -values.shape[1] :]
     own_threshold = float(dict(model.get_metadata()).get("binclass_probability_threshold", 0.5)) != 0.5
     predicted = None
     if own_threshold:
@@ -157,10 +179,11 @@ def _explainable(model: Any) -> Any:
         return catboost.CatBoost().load_model(file, format="json")
 
 
-def _objective_units(objective: str, logistic: set[str], softmax: set[str]) -> Units:
-    if objective not in logistic | softmax:
-        raise ValueError(
-            f"The objective {objective!r} is not one of {sorted(logistic | softmax)}. Regression and ranking "
-            "models cannot be audited; for another kind of classifier, pass a shap.Explanation."
-        )
-    return "softmax" if objective in softmax else "log_odds"
+def _objective_units(library: str, objective: str) -> Units:
+    for units, objectives in _OBJECTIVES[library].items():
+        if objective in objectives.split():
+            return units
+    raise ValueError(
+        f"The objective {objective!r} is not one of {' '.join(_OBJECTIVES[library].values()).split()}. "
+        "Ranking models cannot be audited; for another kind of model, pass a shap.Explanation."
+    )

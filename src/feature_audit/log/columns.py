@@ -40,7 +40,7 @@ def class_position(label: Hashable, classes: list[Hashable], what: str) -> int:
     if label not in classes:
         raise ValueError(
             f"{what} {label!r} is not one of the classes {classes}. If the model was trained on encoded "
-            "labels, pass classes= in the order of their codes. Regression models cannot be audited."
+            "labels, pass classes= in the order of their codes. For a regressor, pass task='regression'."
         )
     return classes.index(label)
 
@@ -70,6 +70,17 @@ def class_probabilities(given: Any, classes: int, rows: int) -> Floats:
     if not ((values >= 0) & (values <= 1)).all():
         raise ValueError("Every probability must lie between 0 and 1.")
     return values
+
+
+def quantities(name: str, given: Any, rows: int) -> Floats:
+    """A regressor's labels or predictions, with NaN for a missing one."""
+    if given is None:
+        return np.full(rows, np.nan)
+    values = _per_row(name, given, rows)
+    try:
+        return np.asarray(values.to_numpy(dtype=np.float64, na_value=np.nan))
+    except (TypeError, ValueError):
+        raise ValueError(f"The model is a regressor, so {name} must be numbers.") from None
 
 
 def _per_row(name: str, values: Any, rows: int) -> pd.Series:

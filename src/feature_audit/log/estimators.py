@@ -1,4 +1,4 @@
-"""Reading contributions from scikit-learn's own classifiers. Those made of trees need shap."""
+"""Reading contributions from scikit-learn's own models. Those made of trees need shap."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,6 +8,7 @@ import numpy as np
 from feature_audit.log.calibration import calibrate, probability_error
 from feature_audit.log.explained import TOLERANCE, Explained, Floats, Units
 from feature_audit.log.frames import column_names, dense, head
+from feature_audit.log.regression import UNITS, from_predictions
 
 
 def from_linear(model: Any, data: Any, background: Any) -> Explained:
@@ -18,6 +19,8 @@ def from_linear(model: Any, data: Any, background: Any) -> Explained:
         raise ValueError("A linear model explains a row by how it differs from others. Pass background=.")
     values = (rows - mean)[:, None, :] * coefficients
     explained = _from_scores(model, data, values)
+    if explained.units in UNITS:
+        return explained
     if not hasattr(model, "predict_proba"):
         return replace(explained, lacks="scale")
     probabilities = model.predict_proba(data)
@@ -27,9 +30,11 @@ def from_linear(model: Any, data: Any, background: Any) -> Explained:
 
 def from_forest(model: Any, data: Any) -> Explained:
     if model.n_outputs_ > 1:
-        raise ValueError("Multi-label models are not supported: each row must have one true class.")
+        raise ValueError("Multi-label models are not supported: each row must have one true label.")
     explainer = _tree_explainer(model)
-    values = np.moveaxis(explainer.shap_values(dense(data), check_additivity=False), 2, 1)
+    values = np.moveaxis(np.atleast_3d(explainer.shap_values(dense(data), check_additivity=False)), 2, 1)
+    if not hasattr(model, "predict_proba"):
+        return _from_scores(model, data, values)
     base = np.broadcast_to(explainer.expected_value, values.shape[:2])
     return Explained(values, base, "probability", _names(model, data), model.predict_proba(head(data)))
 
@@ -80,6 +85,10 @@ def from_histogram_boosting(model: Any, data: Any) -> Explained:
 
 def _from_scores(model: Any, data: Any, values: Floats, scale: float = 1) -> Explained:
     """Complete contributions to `decision_function`. What they leave must be one constant for each class."""
+    if not hasattr(model, "decision_function"):
+        if values.shape[1] > 1:
+            raise ValueError("Multi-label models are not supported: each row must have one true label.")
+        return from_predictions(values[:, 0], np.ravel(model.predict(head(data))), _names(model, data))
     scores = model.decision_function(head(data))
     scores, sums = scores.reshape(len(scores), -1), values[: len(scores)].sum(axis=2)
     if scores.shape != sums.shape or not np.ptp(scores - sums, axis=0).max() <= TOLERANCE:

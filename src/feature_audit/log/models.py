@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from feature_audit.log import boosters, estimators
+from feature_audit.log import boosters, estimators, regression
 from feature_audit.log.calibration import calibrate, probability_error
 from feature_audit.log.columns import class_list, class_positions
 from feature_audit.log.explained import TOLERANCE, Explained
@@ -21,6 +21,10 @@ _READERS = {
     "DecisionTreeClassifier": estimators.from_forest,
     "GradientBoostingClassifier": estimators.from_gradient_boosting,
     "HistGradientBoostingClassifier": estimators.from_histogram_boosting,
+    "ForestRegressor": estimators.from_forest,
+    "DecisionTreeRegressor": estimators.from_forest,
+    "GradientBoostingRegressor": estimators.from_gradient_boosting,
+    "HistGradientBoostingRegressor": estimators.from_histogram_boosting,
     "AdaBoostClassifier": estimators.from_adaboost,
 }
 
@@ -57,7 +61,7 @@ def from_model(model: Any, data: Any, background: Any) -> Explained:
         return replace(explained, predicted=predicted)
     if reader:
         return _checked(reader(model, data))
-    if hasattr(model, "coef_") and hasattr(model, "decision_function"):
+    if hasattr(model, "coef_") and (hasattr(model, "decision_function") or "RegressorMixin" in kinds):
         return estimators.from_linear(model, data, background)
     raise _unsupported(model)
 
@@ -95,6 +99,13 @@ def _from_calibrated(model: Any, data: Any, background: Any) -> Explained:
 
 
 def _checked(explained: Explained) -> Explained:
+    if explained.units in regression.UNITS:
+        if explained.expected is not None and not regression.gives(explained, explained.expected):
+            raise ValueError(
+                "The library's contributions do not add up to the model's own predictions. Explain those "
+                "with shap, and pass that Explanation with task='regression'."
+            )
+        return explained
     error = 0.0 if explained.expected is None else probability_error(explained, explained.expected)
     if not error <= TOLERANCE:
         raise ValueError(
@@ -106,7 +117,7 @@ def _checked(explained: Explained) -> Explained:
 
 def _unsupported(model: Any) -> TypeError:
     return TypeError(
-        f"Cannot explain a {type(model).__name__}. Pass a classifier from XGBoost, LightGBM or CatBoost, or "
+        f"Cannot explain a {type(model).__name__}. Pass a model from XGBoost, LightGBM or CatBoost, or "
         "one of scikit-learn's forests, boosters and linear models (a search needs refit=True). For any "
         "other, pass the shap.Explanation that explainer(data) returns."
     )

@@ -1,7 +1,7 @@
 """Making a log a row group at a time, so that memory stays flat."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from feature_audit.log.explained import Explained
+from feature_audit.log.explained import Explained, Floats
 from feature_audit.log.log_odds import log_odds, sigmoid
+
+# For some rows: their contributions, and the columns that say what those add up to.
+Part = Callable[[slice], tuple[Floats, dict[str, Floats]]]
 
 _VALUES_PER_ROW_GROUP = 2_000_000
 
@@ -21,9 +24,12 @@ def class_path(path: Path, position: int, name: Hashable) -> Path:
     return path.with_name(f"{path.stem}.{position}-{slug}.parquet")
 
 
-def row_groups(
-    explained: Explained, position: int, names: list[str], columns: pa.Table
-) -> Iterator[pa.Table]:
+def in_log_odds(explained: Explained, position: int, rows: slice) -> tuple[Floats, dict[str, Floats]]:
+    values, base = log_odds(explained, position, rows)
+    return values, {"probability": sigmoid(base + values.sum(axis=1)), "base_value": base}
+
+
+def row_groups(part: Part, names: list[str], columns: pa.Table) -> Iterator[pa.Table]:
     rows, features = len(columns), len(names)
     step = min(rows, max(1, _VALUES_PER_ROW_GROUP // features))
     # Dictionary keys spare the writer from hashing every name of every row; the file holds plain text.
@@ -31,14 +37,12 @@ def row_groups(
     offsets = np.arange(step + 1, dtype=np.int32) * features
 
     for start in range(0, rows, step):
-        values, base = log_odds(explained, position, slice(start, start + step))
-        maps = pa.MapArray.from_arrays(offsets[: len(base) + 1], keys[: values.size], values.ravel())
-        yield (
-            columns.slice(start, step)
-            .append_column("probability", pa.array(sigmoid(base + values.sum(axis=1))))
-            .append_column("base_value", pa.array(base))
-            .append_column("contribution_map", maps)
-        )
+        values, outputs = part(slice(start, start + step))
+        maps = pa.MapArray.from_arrays(offsets[: len(values) + 1], keys[: values.size], values.ravel())
+        group = columns.slice(start, step)
+        for name, output in outputs.items():
+            group = group.append_column(name, pa.array(output))
+        yield group.append_column("contribution_map", maps)
 
 
 def to_frame(groups: Iterator[pa.Table]) -> pd.DataFrame:
@@ -47,7 +51,7 @@ def to_frame(groups: Iterator[pa.Table]) -> pd.DataFrame:
 
 def write_log(path: Path, groups: Iterator[pa.Table]) -> None:
     first = next(groups)
-    roles = first.column_names[:-3]
+    roles = [name for name in first.column_names[:-1] if name not in ("probability", "base_value")]
     options = {
         "use_dictionary": [*roles, "contribution_map.key_value.key"],
         "write_statistics": roles,

@@ -16,6 +16,7 @@ from feature_audit.report.features import (
 )
 from feature_audit.report.inputs import input_section
 from feature_audit.report.parts import key_of
+from feature_audit.tasks import words_of
 from feature_audit.terminal import print_page
 
 TOP = 5
@@ -37,6 +38,7 @@ def print_report(database: Path, console: Console, top: int = TOP, every_group: 
     with open_marts(database) as connection:
         attention = [*attention_sections(connection, top, None if every_group else _MODELS_SHOWN)]
         is_urgent = bool(fetch_rows(connection, "from feature_incidents where fails_alert_gate limit 1"))
+        words = words_of(connection)
         groups = fetch_rows(connection, _GROUPS)
         scores = fetch_rows(connection, JUDGED_FEATURES)
         unstable, inputs, periods = (
@@ -50,11 +52,11 @@ def print_report(database: Path, console: Console, top: int = TOP, every_group: 
     parts = [*attention] if is_urgent else []
     for key in shown:
         features = [row for row in scores if key_of(row) == key]
-        parts += decision_section(features, top)
+        parts += decision_section(features, top, words)
         parts += calibration_note([row for row in periods if key_of(row) == key])
-        parts += score_section(features, top)
-        parts += unstable_section(key, [row for row in unstable if key_of(row) == key], top)
-    parts += harmful_elsewhere_section([row for row in scores if key_of(row) not in shown])
+        parts += score_section(features, top, words)
+        parts += unstable_section(key, [row for row in unstable if key_of(row) == key], top, words)
+    parts += harmful_elsewhere_section([row for row in scores if key_of(row) not in shown], words)
     parts += [] if is_urgent else attention
     parts += input_section(inputs, len(groups) - len(shown))
     print_page(console, parts)

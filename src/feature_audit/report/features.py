@@ -1,7 +1,7 @@
 """What to drop, what is harmful, the article's ranking and the most unstable features."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 from rich.console import RenderableType
@@ -9,6 +9,7 @@ from rich.text import Text
 
 from feature_audit.marts import Row
 from feature_audit.report.parts import heading, key_of, number
+from feature_audit.tasks import TaskWords
 from feature_audit.terminal import plain, table
 
 # feature_scores with each feature's recommendation, worst first.
@@ -21,13 +22,9 @@ JUDGED_FEATURES = """
 
 _VERDICT_STYLES = {"harmful": "bold red", "helpful": "blue"}
 _NAMES_SHOWN = 30
-_BENEFITS = {
-    "loss_reduction": "Benefit is the log loss that a feature saves, whatever the class balance.",
-    "balanced_score": "Benefit is the balanced score, as the log has no margin to give losses and errors.",
-}
 
 
-def decision_section(features: list[Row], top: int) -> Iterator[RenderableType]:
+def decision_section(features: list[Row], top: int, words: TaskWords) -> Iterator[RenderableType]:
     drops = sorted(
         (row for row in features if row["recommendation"] == "drop"), key=lambda row: row["selection_rank"]
     )
@@ -44,8 +41,8 @@ def decision_section(features: list[Row], top: int) -> Iterator[RenderableType]:
     suspects = [row for row in features if row["verdict"] == "harmful" or row["recommendation"] == "drop"]
     if suspects:
         yield Text()
-        yield _evidence(suspects[: max(top, harmful)])
-        yield plain(f"{_BENEFITS[features[0]['benefit_measure']]} Negative means harm.", "dim")
+        yield _evidence(suspects[: max(top, harmful)], words)
+        yield plain(f"{words.benefits[features[0]['benefit_measure']]} Negative means harm.", "dim")
     if any(row["recommendation"] == "keep" for row in suspects):
         yield plain(
             "A harmful feature to keep still tells about the label: repair its input, or retrain.", "dim"
@@ -65,24 +62,28 @@ def calibration_note(periods: list[Row]) -> Iterator[RenderableType]:
         )
 
 
-def harmful_elsewhere_section(features: list[Row]) -> Iterator[RenderableType]:
+def harmful_elsewhere_section(features: list[Row], words: TaskWords) -> Iterator[RenderableType]:
     for key, rows in groupby((row for row in features if row["verdict"] == "harmful"), key_of):
         yield from heading("Also harmful", key)
-        yield _evidence(rows)
+        yield _evidence(list(rows), words)
 
 
-def _evidence(features: Iterable[Row]) -> RenderableType:
+def _evidence(features: list[Row], words: TaskWords) -> RenderableType:
+    columns = {
+        "benefit": ("benefit", "+" + words.benefit_format),
+        "benefit_stderr": ("standard\nerror", words.benefit_format),
+    }
+    if "over_score" not in words.score_columns:
+        columns["net_errors_prevented"] = ("net errors\nprevented", "+,.0f")
     return table(
         ["feature", "advice", "verdict"],
-        ["benefit", "standard\nerror", "net errors\nprevented"],
+        [title for title, _ in columns.values()],
         (
             [
                 plain(row["feature"]),
                 plain(row["recommendation"]),
                 _verdict(row),
-                number(row["benefit"], "+.4f"),
-                number(row["benefit_stderr"], ".4f"),
-                number(row["net_errors_prevented"], "+,.0f"),
+                *(number(row[name], form) for name, (_, form) in columns.items()),
             ]
             for row in features
         ),
@@ -93,27 +94,31 @@ def _verdict(row: Row) -> Text:
     return plain(row["verdict"], _VERDICT_STYLES.get(row["verdict"], ""))
 
 
-def score_section(features: list[Row], top: int) -> Iterator[RenderableType]:
+def score_section(features: list[Row], top: int, words: TaskWords) -> Iterator[RenderableType]:
     rows = sorted(features, key=lambda row: row["score_rank"])[:top]
-    counts = ("hits", "fp_caused", "fn_caused", "fp_prevented", "fn_prevented")
+    columns = {"score": "score", "hits": "hits"} | words.score_columns
     yield from heading(f"The article's ranking by score, lowest {len(rows)}", key_of(features[0]))
     yield table(
         ["feature", "verdict"],
-        ["score", "hits", "FP\ncaused", "FN\ncaused", "FP\nprevented", "FN\nprevented"],
+        [title.replace(" ", "\n") for title in columns.values()],
         (
             [
                 plain(row["feature"]),
                 _verdict(row),
-                number(row["score"], "+.3f"),
-                *(number(row[name], ",.0f") for name in counts),
+                *(
+                    number(row[name], "+" + words.help_format if "score" in name else ",.0f")
+                    for name in columns
+                ),
             ]
             for row in rows
         ),
     )
-    yield plain("A feature that leans toward the rare class scores low, and can still be helpful.", "dim")
+    yield plain(words.score_note, "dim")
 
 
-def unstable_section(key: tuple[str, ...], rows: list[Row], top: int) -> Iterator[RenderableType]:
+def unstable_section(
+    key: tuple[str, ...], rows: list[Row], top: int, words: TaskWords
+) -> Iterator[RenderableType]:
     if not rows:
         yield from heading("Unstable features", key)
         yield plain("None.")
@@ -126,9 +131,9 @@ def unstable_section(key: tuple[str, ...], rows: list[Row], top: int) -> Iterato
             [
                 plain(row["feature"]),
                 plain(row["kind"].replace("_", " ")),
-                number(row["contrib_std"], ".3f"),
-                number(row["lowest_help"], "+.3f"),
-                number(row["max_contrib"], "+.3f"),
+                number(row["contrib_std"], words.help_format),
+                number(row["lowest_help"], "+" + words.help_format),
+                number(row["max_contrib"], "+" + words.help_format),
                 number(row["harm_share"], ".0%"),
             ]
             for row in rows[:top]

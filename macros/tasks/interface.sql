@@ -1,0 +1,63 @@
+{#
+    All that differs between tasks. A task is a file beside this one with the two macros below, a model in
+    staging/tasks that reads a row's label and output, and the checks that it names.
+#}
+
+{#
+    SQL for stg_feature_audit__contributions.
+
+    columns          those of the task's staging model that the expressions below need
+    measures         name → SQL, worked out once per prediction
+    terms            see prediction_terms()
+    contribution     what a logged `amount` adds to the margin. It needs no label
+    help             how much better the prediction is with it. Without a label, the contribution
+    margin_without   how far the prediction is on the right side without it, or off the label
+    loss_reduction   how much lower the loss is with it
+    is_decisive      whether the prediction turns from right to wrong, or from wrong to right, without it
+    summed           the column that the scan sums for the contribution, to be multiplied by toward_truth()
+#}
+{% macro task_scan() %}{{ return(feature_audit[feature_audit.task_name() ~ '_scan']()) }}{% endmacro %}
+
+
+{#
+    SQL over a cell's `true_class` and `predicted_class`, and facts about the task. A project's own macros may reach
+    this, so it calls no other macro.
+
+    outcomes         those that get columns of their own
+    outcome          NULL without a label
+    is_right         NULL where no prediction is right or wrong
+    cell_label       the number that the margin predicts, where it is the same for a whole cell
+    toward_truth     optional: see below
+    error_outcome    optional: the name under which feature_audit_weights gives the cost of an error on a class
+    weighed_by       the column whose values feature_audit_weights names
+    has_classes      whether labels are classes, of which a verdict needs two
+    has_threshold    whether one margin is cut at a threshold, which intermediate/margins finds
+    loss_name        for messages
+    foreign_roles    role → the task whose logs have it
+    foreign_settings those that have no meaning here
+    checks           the models in intermediate/checks that hold this task's own problems
+#}
+{% macro task() %}{{ return(feature_audit[feature_audit.task_name() ~ '_task']()) }}{% endmacro %}
+
+
+{# An unknown name is left for validate_settings() to refuse. #}
+{% macro task_name() %}
+    {% set name = feature_audit.given_setting('task') %}
+    {{ return(name if name in ['regression'] else 'binary') }}
+{% endmacro %}
+
+
+{# The factor between a cell's sums of help and those of a value that needs no label. Only binary help has a sign to undo. #}
+{% macro toward_truth(true_class) -%}
+    {{ task().get('toward_truth', '1e0').format(true_class) }}
+{%- endmacro %}
+
+
+{# A sum over one outcome. NULL where the task has no such outcome. #}
+{% macro sum_on(outcome, value) -%}
+    {%- if outcome in task().outcomes -%}
+        sum(case when outcome = '{{ outcome }}' then {{ value }} else 0 end)
+    {%- else -%}
+        cast(null as double)
+    {%- endif -%}
+{%- endmacro %}

@@ -1,0 +1,100 @@
+{{ config(materialized='ephemeral') }}
+
+{%- set feature = 'partition by ' ~ scope_keys() | join(', ') ~ ', feature' %}
+
+with features as (
+
+    select * from {{ ref('int_feature_audit__feature_classes') }}
+
+),
+
+classes as (
+
+    select * from {{ ref('int_feature_audit__classes') }}
+
+),
+
+counted as (
+
+    select
+        features.*,
+        classes.mean_loss,
+        classes.label_variance,
+        classes.calibrated_share as own_calibrated_share
+    from features
+    left join classes on {{ same_keys('features', 'classes', scope_keys() + ['true_class']) }}
+
+),
+
+-- Among many classes some are always too small to be measured. They count as they came, and hold up no verdict.
+shares as (
+
+    select
+        *,
+        count(*) over feature as class_count,
+        count(*) over feature <= 2 or row_count >= 10 as is_measured,
+        row_number() over ({{ feature }} order by row_count desc, true_class asc) as size_rank,
+        margin_w / nullif(sum(margin_w) over feature, 0) as logged_share
+    from counted
+    window feature as ({{ feature }})
+
+),
+
+calibrated as (
+
+    select
+        *,
+        case when is_measured then own_calibrated_share else logged_share end
+        / nullif(sum(case when is_measured then own_calibrated_share else logged_share end) over ({{ feature }}), 0)
+            as calibrated_share
+    from shares
+
+),
+
+intercepts as (
+
+    select
+        *,
+        {{ probability_to_margin('calibrated_share') }} - ({{ probability_to_margin('logged_share') }}) as intercept_error
+    from calibrated
+
+),
+
+-- A feature answers for the model's calibration if its mean exceeds its deviation, or makes up half of the error.
+blame as (
+
+    select
+        *,
+        2 * power(sum(predictions * mean_contribution) over feature, 2)
+        > sum(predictions) over feature * sum(predictions * (help_variance + mean_help * mean_help)) over feature
+        or least(
+            sum(logged_share * intercept_error * mean_help) over feature,
+            sum(calibrated_share * intercept_error * mean_help) over feature
+        ) > sum(logged_share * intercept_error * intercept_error) over feature / 2 as is_to_blame
+    from intercepts
+    window feature as ({{ feature }})
+
+),
+
+-- A feature is judged by its loss reduction or, without a margin, by its help. The classes are mixed as the model
+-- expects them, so that its calibration is no feature's fault.
+benefits as (
+
+    select
+        *,
+        case when logged_share is null then mean_help else loss_reduction end as benefit,
+        case when logged_share is null then mean_help_stderr else loss_reduction_stderr end as benefit_stderr,
+        case
+            when logged_share is null then 1e0 / class_count
+            when is_to_blame then logged_share
+            else coalesce(calibrated_share, logged_share)
+        end as share
+    from blame
+
+)
+
+select
+    *,
+    share * {{ class_weight('true_class') }} / nullif(sum(share * {{ class_weight('true_class') }}) over ({{ feature }}), 0)
+        as weighted_share
+from benefits
