@@ -27,8 +27,12 @@ left join parts on {{ same_keys('scores', 'parts', model_keys() + ['feature']) }
 where not coalesce(
     abs(parts.hits - scores.hits) <= 1e-9 * scores.hits
     {% if task().outcomes -%}
-        and abs(scores.hits{% for outcome in task().outcomes %} - scores.{{ outcome | lower }}_hits{% endfor %})
-        <= 1e-9 * scores.hits
+        and abs(
+            scores.hits
+            {% for outcome in task().outcomes -%}
+                - scores.{{ outcome | lower }}_hits
+            {% endfor -%}
+        ) <= 1e-9 * scores.hits
     {%- endif %}
     and scores.hits <= (1 + 1e-9) * scores.predictions,
     false
