@@ -1,11 +1,22 @@
 """A stream replayed in its own order, to a model that was trained on its beginning."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.detection.scenarios import FAULTS, UNTOUCHED, Floats, Model, Period, Scenario, most_important
+from benchmarks.detection.scenarios import (
+    FAULTS,
+    UNTOUCHED,
+    Floats,
+    Integers,
+    Model,
+    Period,
+    Scenario,
+    most_important,
+    with_fault,
+)
 from benchmarks.detection.streams import Stream
 
 TRAINING_SHARE = 0.3
@@ -35,11 +46,10 @@ def ordered_scenarios(name: str, stream: Stream, seed: int) -> Iterator[Scenario
     inputs, labels, numbers = inputs[served], labels[served], numbers[served] - first
     contributions = model.contributions(inputs)
 
-    def periods(start: int, count: int, values: Floats) -> list[Period]:
-        wanted = (numbers == number for number in range(start, start + count))
-        return [Period(labels[rows], values[rows]) for rows in wanted]
+    def periods(numbers: Integers, *columns: Any) -> list[Period]:
+        return [Period(*(column[numbers == number] for column in columns)) for number in np.unique(numbers)]
 
-    whole = periods(0, numbers.max() + 1, contributions)
+    whole = periods(numbers, labels, inputs, contributions)
     yield Scenario(name, UNTOUCHED, names, model.base_value, whole[:HISTORY_PERIODS], whole[HISTORY_PERIODS:])
 
     rng = np.random.default_rng(seed)
@@ -48,10 +58,10 @@ def ordered_scenarios(name: str, stream: Stream, seed: int) -> Iterator[Scenario
         faulty = (numbers >= start) & (numbers < start + FAULTY_PERIODS)
         for column in most_important(np.vstack([p.contributions for p in history]), BROKEN_FEATURES):
             for fault in FAULTS:
-                broken = contributions.copy()
-                broken[faulty] = model.with_fault(inputs[faulty], column, fault, rng)
-                size = float(np.abs(broken - contributions)[faulty, column].mean())
-                judged = periods(start, FAULTY_PERIODS, broken)
+                broken = with_fault(inputs[faulty], column, fault, rng)
+                explained = model.contributions(broken)
+                size = float(np.abs(explained - contributions[faulty])[:, column].mean())
+                judged = periods(numbers[faulty], labels[faulty], broken, explained)
                 # A fault that the model cannot feel, such as a 0/1 flag times 10, is not in the log.
                 if size > 0:
                     yield Scenario(name, fault, names, model.base_value, history, judged, names[column], size)

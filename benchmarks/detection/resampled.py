@@ -14,6 +14,7 @@ from benchmarks.detection.scenarios import (
     Period,
     Scenario,
     most_important,
+    with_fault,
 )
 
 ROWS_PER_DAY = 1_500
@@ -41,7 +42,7 @@ def resampled_scenarios(dataset: str, seed: int) -> Iterator[Scenario]:
 
     def day(odds_factor: float = 1) -> Period:
         rows = draw(odds_factor)
-        return Period(labels[rows], contributions[rows])
+        return Period(labels[rows], inputs[rows], contributions[rows])
 
     def scenario(kind: str, today: Period, broken: str | None = None, size: float = 0) -> Scenario:
         history = [day() for _ in range(HISTORY_DAYS)]
@@ -50,8 +51,9 @@ def resampled_scenarios(dataset: str, seed: int) -> Iterator[Scenario]:
     for column in most_important(contributions, BROKEN_FEATURES):
         for fault in FAULTS:
             rows = draw()
-            broken = model.with_fault(inputs[rows], column, fault, rng)
-            size = float(np.abs(broken - contributions[rows])[:, column].mean())
-            yield scenario(fault, Period(labels[rows], broken), names[column], size)
+            broken = with_fault(inputs[rows], column, fault, rng)
+            explained = model.contributions(broken)
+            size = float(np.abs(explained - contributions[rows])[:, column].mean())
+            yield scenario(fault, Period(labels[rows], broken, explained), names[column], size)
             yield scenario(UNTOUCHED, day())
             yield scenario(REBALANCED, day(rng.choice(ODDS_FACTORS)))

@@ -25,6 +25,7 @@ FAULTS: dict[str, Callable[[Floats, np.random.Generator], Floats]] = {
 @dataclass(frozen=True)
 class Period:
     labels: Integers
+    inputs: Floats
     contributions: Floats
 
 
@@ -63,10 +64,11 @@ class Model:
     def contributions(self, inputs: Floats) -> Floats:
         return self._explain(inputs)[:, :-1]
 
-    def with_fault(self, inputs: Floats, column: int, fault: str, rng: np.random.Generator) -> Floats:
-        broken = inputs.copy()
-        broken[:, column] = FAULTS[fault](inputs[:, column], rng)
-        return self.contributions(broken)
+
+def with_fault(inputs: Floats, column: int, fault: str, rng: np.random.Generator) -> Floats:
+    broken = inputs.copy()
+    broken[:, column] = FAULTS[fault](inputs[:, column], rng)
+    return broken
 
 
 def most_important(contributions: Floats, count: int) -> list[int]:
