@@ -3,7 +3,7 @@ BIN := .venv/bin
 export FEATURE_AUDIT_DB ?= feature_audit.duckdb
 
 .PRECIOUS: .venv/.%
-.PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-trino benchmark-spark benchmark-detection benchmark-selection demo clean
+.PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-trino benchmark-spark benchmark-detection benchmark-selection benchmark-values demo clean
 
 # Pass settings as VARS="{feature_audit_path: log.parquet}".
 build: .venv/.core
@@ -38,6 +38,10 @@ benchmark-detection: .venv/.benchmark
 # Pass options as ARGS="--files data/".
 benchmark-selection: .venv/.selection
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.selection $(ARGS)
+
+# Pass options as ARGS="--files data/".
+benchmark-values: .venv/.selection
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.values $(ARGS)
 
 demo: .venv/.benchmark
 	$(BIN)/python -m scripts.make_demo

@@ -32,6 +32,7 @@ ROWS = {
     },
     "unstable_features": {
         **{"feature": "age", "kind": "sometimes_idle", "std_rank": 1},
+        **{"potential": None, "potential_rank": 1},
         **{"contrib_std": 0.25, "lowest_help": 0.01, "max_contrib": 0.9, "harm_share": 0.125},
     },
     "feature_incidents": {

@@ -70,6 +70,20 @@
 {%- endmacro %}
 
 
+{# A number of any size, to three digits of `scale`. It is spelt from integers, since engines print fractions differently. #}
+{% macro number_text(number, scale) -%}
+    {%- set parts = 'power(1e1, greatest(2 - floor(log10(' ~ scale ~ ') + 1e-9), 0))' -%}
+    {%- set one, count = 'cast(round(' ~ parts ~ ') as bigint)', 'cast(round(abs(' ~ number ~ ') * ' ~ parts ~ ') as bigint)' -%}
+    {%- set whole = to_text('cast((' ~ count ~ ' - ' ~ count ~ ' % ' ~ one ~ ') / ' ~ one ~ ' as bigint)') -%}
+    {%- set fraction = 'substr(' ~ to_text(one ~ ' + ' ~ count ~ ' % ' ~ one) ~ ', 2)' -%}
+    case
+        when greatest(abs({{ number }}), 1) * {{ parts }} > 1e15 then {{ to_text(number) }}
+        else case when {{ number }} < 0 and {{ count }} > 0 then '-' else '' end
+            || {{ whole }} || {{ regex_replace("'.' || " ~ fraction, '\\.?0*$', '') }}
+    end
+{%- endmacro %}
+
+
 {# A number for a message, with the same digits on every engine. In a label's units, four digits count. #}
 {% macro rounded_text(number, decimals=none) -%}
     {%- if decimals is none and not task().has_classes -%}

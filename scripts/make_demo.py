@@ -86,6 +86,7 @@ def explain(model: lightgbm.Booster, version: Version, dataset: str, rows: pd.Da
             "base_value": contributions[:, -1],
         }
         | {f"shap_{name}": contributions[:, i] for i, name in enumerate(version.features)}
+        | {name: rows[name].astype("Int64") for name in version.features}
     )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import public_data
 from benchmarks.detection import peers
-from benchmarks.detection.alerts import ask_alerts
+from benchmarks.detection.alerts import Logged, ask_alerts
 from benchmarks.detection.ordered import ordered_scenarios
 from benchmarks.detection.report import Results, alerting, report_resampled, report_streams
 from benchmarks.detection.resampled import resampled_scenarios
@@ -19,21 +19,28 @@ from benchmarks.detection.streams import streams
 Pairs = list[tuple[Scenario, list[Answer]]]
 
 
-def our_results(ordered: Sequence[Scenario], resampled: Sequence[Scenario]) -> tuple[Results, Results]:
+def our_logs(ordered: Sequence[Scenario], resampled: Sequence[Scenario]) -> list[tuple[str, Logged]]:
     every = [*ordered, *resampled]
     faults = [scenario for scenario in ordered if scenario.kind in FAULTS]
-    logged = [
-        *(("alerts", scenario, len(scenario.history + scenario.judged)) for scenario in every),
-        *(("labels late", scenario, len(scenario.history)) for scenario in [*faults, *resampled]),
-        *(("no labels ever", scenario, 0) for scenario in resampled),
+    return [
+        *(("with values", Logged(each, len(each.history + each.judged), True)) for each in every),
+        *(("with values, labels late", Logged(each, len(each.history), True)) for each in resampled),
+        *(("without", Logged(each, len(each.history + each.judged), False)) for each in every),
+        *(("without, labels late", Logged(each, len(each.history), False)) for each in [*faults, *resampled]),
+        *(("without, no labels ever", Logged(each, 0, False)) for each in resampled),
     ]
+
+
+def our_results(ordered: Sequence[Scenario], resampled: Sequence[Scenario]) -> tuple[Results, Results]:
+    logs = our_logs(ordered, resampled)
     with tempfile.TemporaryDirectory() as folder:
-        answers = ask_alerts([(scenario, labelled) for _, scenario, labelled in logged], Path(folder))
+        answers = ask_alerts([logged for _, logged in logs], Path(folder))
     on_streams: dict[str, Pairs] = {}
     on_days: dict[str, Pairs] = {}
     days = set(map(id, resampled))
-    for (detector, scenario, _), said in zip(logged, answers, strict=True):
-        (on_days if id(scenario) in days else on_streams).setdefault(detector, []).append((scenario, said))
+    for (detector, logged), said in zip(logs, answers, strict=True):
+        results = on_days if id(logged.scenario) in days else on_streams
+        results.setdefault(detector, []).append((logged.scenario, said))
     return on_streams, on_days
 
 
@@ -71,7 +78,7 @@ def main() -> None:
     resampled = [each for name in public_data.DATASETS for each in resampled_scenarios(name, arguments.seed)]
     on_streams, on_days = our_results(ordered, resampled)
 
-    share = float(np.mean([alerts for pair in on_streams["alerts"] for alerts in alerting(*pair)]))
+    share = float(np.mean([alerts for pair in on_streams["with values"] for alerts in alerting(*pair)]))
     psi = peer_results("PSI", ordered, [peers.psi_scores(each) for each in ordered], peers.PSI_LIMIT, share)
     nannyml = peer_results("NannyML", ordered, peers.nannyml_scores(ordered), peers.NANNYML_LIMIT, share)
     print(report_streams({**on_streams, **psi, **nannyml}, chosen), end="\n\n")

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
@@ -17,8 +18,14 @@ from benchmarks.detection.scenarios import Answer, Scenario
 PROJECT = Path(__file__).resolve().parents[2]
 FIRST_DAY = np.datetime64("2025-01-01", "us")
 
-# A scenario, and how many of its first periods have labels.
-Logged = tuple[Scenario, int]
+
+@dataclass(frozen=True)
+class Logged:
+    scenario: Scenario
+    # How many of its first periods have labels.
+    labelled_periods: int
+    has_values: bool
+
 
 ANSWERS = """
     select
@@ -31,30 +38,34 @@ ANSWERS = """
 """
 
 
-def to_table(scenario: Scenario, model_name: str, labelled_periods: int) -> pa.Table:
+def to_table(logged: Logged, model_name: str) -> pa.Table:
     """Every period is logged as a day."""
+    scenario = logged.scenario
     periods = scenario.history + scenario.judged
     values = np.vstack([period.contributions for period in periods])
+    inputs = np.vstack([period.inputs for period in periods])
     rows, width = values.shape
     day = np.repeat(np.arange(len(periods)), [len(period.labels) for period in periods])
     keys = pa.array(scenario.features).take(np.tile(np.arange(width), rows))
+    raw_values = pa.MapArray.from_arrays(np.arange(rows + 1) * width, keys, inputs.ravel())
     return pa.table(
         {
             "model_name": pa.repeat(model_name, rows),
             "predicted_at": FIRST_DAY + day * np.timedelta64(1, "D"),
             "label": pa.array(
-                np.concatenate([period.labels for period in periods]), mask=day >= labelled_periods
+                np.concatenate([period.labels for period in periods]), mask=day >= logged.labelled_periods
             ),
             "probability": 1 / (1 + np.exp(-scenario.base_value - values.sum(axis=1))),
             "contribution_map": pa.MapArray.from_arrays(np.arange(rows + 1) * width, keys, values.ravel()),
+            "value_map": raw_values if logged.has_values else pa.nulls(rows, raw_values.type),
         }
     )
 
 
 def write_log(logged: Sequence[Logged], path: Path) -> None:
-    with pq.ParquetWriter(path, to_table(logged[0][0], "", 0).schema) as writer:
-        for number, (scenario, labelled_periods) in enumerate(logged):
-            writer.write_table(to_table(scenario, str(number), labelled_periods))
+    with pq.ParquetWriter(path, to_table(logged[0], "").schema) as writer:
+        for number, each in enumerate(logged):
+            writer.write_table(to_table(each, str(number)))
 
 
 def run_dbt(log: Path, database: Path) -> None:
@@ -77,7 +88,7 @@ def read_answers(logged: Sequence[Logged], database: Path) -> list[list[Answer]]
             said.get((number, len(scenario.history) + day), Answer(None, False))
             for day in range(len(scenario.judged))
         ]
-        for number, (scenario, _) in enumerate(logged)
+        for number, scenario in enumerate(each.scenario for each in logged)
     ]
 
 

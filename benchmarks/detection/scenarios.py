@@ -52,8 +52,9 @@ class Answer:
 
 
 class Model:
-    def __init__(self, inputs: Floats, labels: Integers, seed: int) -> None:
+    def __init__(self, inputs: Floats, labels: Integers, seed: int, positive_weight: float = 1) -> None:
         settings = {"objective": "binary", "num_leaves": 15, "learning_rate": 0.08, "verbose": -1}
+        settings["scale_pos_weight"] = positive_weight
         repeatable = {"seed": seed, "deterministic": True, "force_row_wise": True, "num_threads": 1}
         self.booster = lightgbm.train(settings | repeatable, lightgbm.Dataset(inputs, labels), 100)
         self.base_value = float(self._explain(inputs[:1])[0, -1])

@@ -34,6 +34,9 @@ def untidy_log():
         weight=np.where(log.index % 3, 1.0, 2.5),
         shap_BiasTerm=np.where(log.index % 2 & (log.model_name == "digits"), log.base_value, np.nan),
     )
+    log["value_age"] = (100 * log.shap_age).round(1).where(log.index % 20 != 0)
+    log["value_it's"] = np.where(log.index % 7, np.where(log["shap_it's"] > 0, "größe's", "2d"), log.index)
+    log.loc[log.predicted_at.dt.day == 4, "value_age"] *= 10
     log.loc[5, "shap_age"] = np.inf
     log.loc[6, "probability"] = np.nan
     return pd.concat([log, log.iloc[10:20]], ignore_index=True)
@@ -44,7 +47,10 @@ def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
     remote = EngineWarehouse(engine, tmp_path / "remote", project)
 
     def assert_parity(command, log, step):
-        table = logs.as_map_table(log.drop(columns="label"))
+        values = log.filter(regex="^value_")
+        table = logs.as_map_table(log.drop(columns=["label", *values]))
+        entries = [[(k[6:], str(v)) for k, v in row.items()] for row in values.to_dict("records")]
+        table = table.append_column("value_map", pa.array(entries, pa.map_(pa.string(), pa.string())))
         labels = pa.Table.from_pandas(log[["prediction_id", "label"]].dropna(), preserve_index=False)
         sources = {"relation": remote.load("log", table), "labels_relation": remote.load("labels", labels)}
         result = remote.dbt(command, **sources, **SETTINGS)

@@ -28,6 +28,7 @@ MART_KEYS = {
     "feature_score_history": ["period_start", "feature"],
     "feature_segment_scores": ["segment", "feature"],
     "feature_class_scores": ["true_class", "feature"],
+    "feature_value_scores": ["feature", "value_label"],
     "feature_incidents": ["opened_at", "feature"],
     "feature_alerts": ["period_start", "feature"],
     "feature_comparisons": ["comparison", "feature"],

@@ -62,6 +62,15 @@
 
 {% macro duckdb__list_item(list, position) %}list_extract({{ list }}, {{ position }}){% endmacro %}
 
+{% macro duckdb__list_position(list, item) %}list_position({{ list }}, {{ item }}){% endmacro %}
+
+{% macro duckdb__list_places(list) %}generate_series(1, len({{ list }})){% endmacro %}
+
+{# The two are mostly in one order, which their hashes show quickly. #}
+{% macro duckdb__list_has_all(list, other) -%}
+    case when hash(list_slice({{ list }}, 1, len({{ other }}))) = hash({{ other }}) then true else list_has_all({{ list }}, {{ other }}) end
+{%- endmacro %}
+
 {% macro duckdb__list_concat(first, second) %}list_concat({{ first }}, {{ second }}){% endmacro %}
 
 {% macro duckdb__list_resize(list, length) %}list_resize({{ list }}, {{ length }}){% endmacro %}
@@ -104,8 +113,8 @@
 {%- endmacro %}
 
 {# Unnesting in the select list is ten times as fast as a lateral join. #}
-{% macro duckdb__select_unnested(relation, columns, names, amounts) -%}
-    select {{ columns | join(', ') }}, unnest({{ names }}) as term, unnest({{ amounts }}) as amount
+{% macro duckdb__select_unnested(relation, columns, lists) -%}
+    select {{ columns | join(', ') }}{% for item, list in lists.items() %}, unnest({{ list }}) as {{ item }}{% endfor %}
     from {{ relation }}
 {%- endmacro %}
 

@@ -2,27 +2,27 @@
     Reads contributions held as text. Printed maps and Python literals are first rewritten as JSON,
     so that one strict parser decides what is whole. DuckDB's own cast to MAP corrupts some keys.
 #}
-{% macro duckdb__select_text_entries(relation) %}
+{% macro duckdb__select_text_entries(relation, column) %}
     {%- set number = '(?:[-+]?(?:\\d+\\.?\\d*(?:[eE][-+]?\\d+)?|(?i:nan|inf|infinity))|(?i:null))' -%}
     with as_json as (
         select
             *,
             case
-                when json_valid(contribution_text) then 'json'
-                when {{ regex_matches('contribution_text', ' -> ' ~ number ~ '}$') }} then 'spark'
-                when {{ regex_matches('contribution_text', '=' ~ number ~ '}$') }} then 'trino'
-                when {{ regex_matches('contribution_text', '=' ~ number ~ '}\\]$') }} then 'trino_records'
+                when json_valid({{ column }}) then 'json'
+                when {{ regex_matches(column, ' -> ' ~ number ~ '}$') }} then 'spark'
+                when {{ regex_matches(column, '=' ~ number ~ '}$') }} then 'trino'
+                when {{ regex_matches(column, '=' ~ number ~ '}\\]$') }} then 'trino_records'
                 else 'python'
             end as text_form,
             case text_form
-                when 'json' then contribution_text
+                when 'json' then {{ column }}
                 else try_cast(case text_form
-                    when 'spark' then {{ duckdb_printed_map_as_json(' -> ', number) }}
-                    when 'trino' then {{ duckdb_printed_map_as_json('=', number) }}
+                    when 'spark' then {{ duckdb_printed_map_as_json(column, ' -> ', number) }}
+                    when 'trino' then {{ duckdb_printed_map_as_json(column, '=', number) }}
                     when 'trino_records' then {{ regex_replace(
-                        duckdb_escape_for_json('contribution_text'), '{\\w+=(.*?), \\w+=(' ~ number ~ ')}', '["\\1", \\2]'
+                        duckdb_escape_for_json(column), '{\\w+=(.*?), \\w+=(' ~ number ~ ')}', '["\\1", \\2]'
                     ) }}
-                    else {{ duckdb_python_as_json('contribution_text') }}
+                    else {{ duckdb_python_as_json(column) }}
                 end as json)::varchar
             end as json_text
         from {{ relation }}
@@ -51,7 +51,7 @@
             case
                 when is_object then json_extract_string(json_text, '$.*')
                 else list_filter(json_items, lambda item: item is null or not ({{ is_name }}))
-            end as value_texts
+            end as {{ column }}_items
         from flattened
     )
 
@@ -68,8 +68,8 @@
                     end)
             end
             when is_object then found_names
-            when len(found_names) = len(value_texts) and len(found_names) = json_array_length(json_text) then found_names
-        end as parsed_names
+            when len(found_names) = len({{ column }}_items) and len(found_names) = json_array_length(json_text) then found_names
+        end as {{ column }}_names
     from split
 {% endmacro %}
 
@@ -79,9 +79,9 @@
 {%- endmacro %}
 
 
-{% macro duckdb_printed_map_as_json(separator, number) -%}
-    contribution_text[1] || rtrim({{ regex_replace(
-        duckdb_escape_for_json("contribution_text[2:-2] || ', '"),
+{% macro duckdb_printed_map_as_json(column, separator, number) -%}
+    {{ column }}[1] || rtrim({{ regex_replace(
+        duckdb_escape_for_json(column ~ "[2:-2] || ', '"),
         '(.*?)' ~ separator ~ '(' ~ number ~ '), ',
         '"\\1": "\\2",'
     ) }}, ',') || '}'
@@ -97,7 +97,7 @@
         lambda token: case
             when token[1] in ('''', '"') then '"' || replace(replace(replace(replace(replace(
                 token[2:-2], '\\', '\u005c'), '\''', ''''), '\"', '"'), '"', '\"'), '\x', '\u00') || '"'
-            else translate(replace({{ without_wrappers }}, 'None', 'null'), '()', '[]')
+            else translate(replace(replace(replace({{ without_wrappers }}, 'None', 'null'), 'True', 'true'), 'False', 'false'), '()', '[]')
         end
     ), '')
 {%- endmacro %}

@@ -94,6 +94,21 @@
     {{ return(adapter.dispatch('list_item', 'feature_audit')(list, position)) }}
 {% endmacro %}
 
+{# The position of an item, counting from 1, or NULL. #}
+{% macro list_position(list, item) %}
+    {{ return(adapter.dispatch('list_position', 'feature_audit')(list, item)) }}
+{% endmacro %}
+
+{# The positions of a list's items: 1, 2, 3 and so on. The list is not empty. #}
+{% macro list_places(list) %}
+    {{ return(adapter.dispatch('list_places', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{# Whether a list holds all the items of another. #}
+{% macro list_has_all(list, other) %}
+    {{ return(adapter.dispatch('list_has_all', 'feature_audit')(list, other)) }}
+{% endmacro %}
+
 {# A NULL list counts as empty. #}
 {% macro list_concat(first, second) %}
     {{ return(adapter.dispatch('list_concat', 'feature_audit')(first, second)) }}
@@ -149,9 +164,9 @@
     {{ return(adapter.dispatch('record_of', 'feature_audit')(fields)) }}
 {% endmacro %}
 
-{# `select <columns>, term, amount from <relation>`, one row per item of two lists of one length. #}
-{% macro select_unnested(relation, columns, names, amounts) %}
-    {{ return(adapter.dispatch('select_unnested', 'feature_audit')(relation, columns, names, amounts)) }}
+{# `select <columns>, <items> from <relation>`, one row per item of the longest list. `lists` maps an item's name to its list. #}
+{% macro select_unnested(relation, columns, lists) %}
+    {{ return(adapter.dispatch('select_unnested', 'feature_audit')(relation, columns, lists)) }}
 {% endmacro %}
 
 {#
@@ -220,9 +235,9 @@
     {{ return(adapter.dispatch('as_nested', 'feature_audit')(source, column)) }}
 {% endmacro %}
 
-{# Selects `*`, and the column `contribution_text` as the lists `parsed_names` and `value_texts`: NULL if unreadable. #}
-{% macro select_text_entries(relation) %}
-    {{ return(adapter.dispatch('select_text_entries', 'feature_audit')(relation)) }}
+{# Selects `*`, and a map held as text in `column` as the lists `<column>_names` and `<column>_items`: NULL if unreadable. #}
+{% macro select_text_entries(relation, column) %}
+    {{ return(adapter.dispatch('select_text_entries', 'feature_audit')(relation, column)) }}
 {% endmacro %}
 
 

@@ -8,6 +8,12 @@
 
 {% macro default__list_length(list) %}cardinality({{ list }}){% endmacro %}
 
+{% macro default__list_position(list, item) %}cast(nullif(array_position({{ list }}, {{ item }}), 0) as integer){% endmacro %}
+
+{% macro default__list_places(list) %}sequence(1, cardinality({{ list }})){% endmacro %}
+
+{% macro default__list_has_all(list, other) %}(cardinality(array_except({{ other }}, {{ list }})) = 0){% endmacro %}
+
 {% macro default__list_sum(list) -%}
     reduce({{ list }}, cast(null as double), (total, term) -> coalesce(total + term, total, term), total -> total)
 {%- endmacro %}

@@ -67,10 +67,10 @@
     named_struct({% for name, field in fields.items() %}'{{ name }}', {{ field[0] }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
-{% macro spark__select_unnested(relation, columns, names, amounts) -%}
-    select {{ columns | join(', ') }}, items.term, items.amount
+{% macro spark__select_unnested(relation, columns, lists) -%}
+    select {{ columns | join(', ') }}, items.*
     from {{ relation }}
-    lateral view inline(arrays_zip({{ names }}, {{ amounts }})) items as term, amount
+    lateral view inline(arrays_zip({{ lists.values() | join(', ') }})) items as {{ lists | join(', ') }}
 {%- endmacro %}
 
 {% macro spark__least_entries(name, sort_key, count, is_wanted) -%}
@@ -115,12 +115,12 @@
 {% endmacro %}
 
 {# from_json puts quotes around NaN and Infinity. #}
-{% macro spark__select_text_entries(relation) %}
+{% macro spark__select_text_entries(relation, column) %}
     select
         *,
-        map_keys(parsed_map) as parsed_names,
-        transform(map_values(parsed_map), item -> trim(both '"' from item)) as value_texts
-    from (select *, from_json(contribution_text, 'map<string, string>') as parsed_map from {{ relation }}) as parsed
+        map_keys({{ column }}_map) as {{ column }}_names,
+        transform(map_values({{ column }}_map), item -> trim(both '"' from item)) as {{ column }}_items
+    from (select *, from_json({{ column }}, 'map<string, string>') as {{ column }}_map from {{ relation }}) as parsed
 {% endmacro %}
 
 

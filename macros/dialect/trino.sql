@@ -69,10 +69,10 @@
     ))
 {%- endmacro %}
 
-{% macro trino__select_unnested(relation, columns, names, amounts) -%}
-    select {{ columns | join(', ') }}, items.term, items.amount
+{% macro trino__select_unnested(relation, columns, lists) -%}
+    select {{ columns | join(', ') }}, items.*
     from {{ relation }}
-    cross join unnest({{ names }}, {{ amounts }}) as items (term, amount)
+    cross join unnest({{ lists.values() | join(', ') }}) as items ({{ lists | join(', ') }})
 {%- endmacro %}
 
 {% macro trino__least_entries(name, sort_key, count, is_wanted) -%}
@@ -121,21 +121,21 @@
 {% endmacro %}
 
 {# Trino's JSON parser refuses NaN and drops a repeated key without a word, so the entries are matched one by one. #}
-{% macro trino__select_text_entries(relation) %}
+{% macro trino__select_text_entries(relation, column) %}
     {%- set entry = text_literal(
         '\\s*"((?:[^"\\\\]|\\\\.)*)"\\s*:\\s*(?:"([^"]*)"|(\\[[^\\]]*\\]|[^,{}\\[\\]"\\s]+))\\s*(?:,|(?=\\}\\s*$))'
     ) -%}
     select
         *,
-        case when regexp_like(regexp_replace(contribution_text, {{ entry }}, ''), '^\{\s*\}\s*$') then transform(
-            regexp_extract_all(contribution_text, {{ entry }}, 1),
+        case when regexp_like(regexp_replace({{ column }}, {{ entry }}, ''), '^\{\s*\}\s*$') then transform(
+            regexp_extract_all({{ column }}, {{ entry }}, 1),
             name -> case when strpos(name, chr(92)) = 0 then name else coalesce(json_extract_scalar('"' || name || '"', '$'), name) end
-        ) end as parsed_names,
+        ) end as {{ column }}_names,
         zip_with(
-            regexp_extract_all(contribution_text, {{ entry }}, 2),
-            regexp_extract_all(contribution_text, {{ entry }}, 3),
+            regexp_extract_all({{ column }}, {{ entry }}, 2),
+            regexp_extract_all({{ column }}, {{ entry }}, 3),
             (quoted, bare) -> coalesce(quoted, bare)
-        ) as value_texts
+        ) as {{ column }}_items
     from {{ relation }}
 {% endmacro %}
 

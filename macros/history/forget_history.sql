@@ -15,8 +15,8 @@
     {% set manifest = ref('feature_audit', 'int_feature_audit__accepted_batches') %}
     {% set stored = ref('feature_audit', 'int_feature_audit__stored_batches') %}
     {% if not conditions %}
-        {% for table in [manifest, ref('feature_audit', 'int_feature_audit__statistics')] %}
-            {% do drop_relation_if_exists(load_relation(table)) %}
+        {% for name in feature_audit.stored_tables() | reverse %}
+            {% do drop_relation_if_exists(load_relation(feature_audit.sibling(manifest, name))) %}
         {% endfor %}
     {% elif load_relation(stored) is none or load_relation(manifest) is none or load_relation(manifest).is_view %}
         {% do feature_audit.refuse('there is no history of this release here yet. Use `dbt run` first.') %}
@@ -25,6 +25,10 @@
         {% set rows = run_query('select count(*) from ' ~ stored ~ ' where ' ~ matches).rows[0][0] %}
         {% do feature_audit.refuse('no stored history has ' ~ matches ~ '.') if not rows %}
         {% do feature_audit.accept_batches('select * from ' ~ stored ~ ' where not (' ~ matches ~ ')') %}
+        {% set raw_values = feature_audit.sibling(manifest, 'value_statistics') %}
+        {% do feature_audit.keep_only(
+            raw_values, 'scan_id', 'select scan_id from ' ~ raw_values ~ ' where batch_id in (select batch_id from ' ~ stored ~ ')'
+        ) if load_relation(raw_values) %}
         {% do log('feature_audit: gave up ' ~ rows ~ ' stored batches. The next run rebuilds the marts.', info=true) %}
     {% endif %}
 {% endmacro %}

@@ -5,7 +5,7 @@
 {% macro open_history(manifest) %}
     {% set statistics = sibling(manifest, 'statistics') %}
     {% set deferred = model.get('defer_relation') if invocation_args_dict.get('defer') and not load_relation(manifest) %}
-    {% for name, key in {'corrections': 'correction_id', 'statistics': 'batch_id', 'accepted_batches': 'run_id'}.items() %}
+    {% for name, key in stored_tables().items() %}
         {% set table = sibling(manifest, name) %}
         {% do finish_replacing(table) %}
         {% if deferred and not load_relation(table) %}
@@ -26,6 +26,12 @@
     {% if load_relation(manifest) and not has_column(manifest, 'run_id') %}
         {% do replace_table(manifest, 'run_id', select_format_1_batches(manifest, statistics)) %}
     {% endif %}
+{% endmacro %}
+
+
+{# The tables that outlive their logs, each with the column by which it grows and shrinks. #}
+{% macro stored_tables() %}
+    {{ return({'corrections': 'correction_id', 'value_statistics': 'scan_id', 'statistics': 'batch_id', 'accepted_batches': 'run_id'}) }}
 {% endmacro %}
 
 

@@ -18,6 +18,9 @@
 {% endmacro %}
 
 
+{% macro is_hit(help) %}abs({{ help }}) >= {{ number_literal(hit_cutoff()) }}{% endmacro %}
+
+
 {# The settings that stored statistics depend on, as JSON. #}
 {% macro scan_settings() %}
     {% set values = {'features': wide_features(), 'groups': fromjson(tojson(setting('groups')))} %}
@@ -27,6 +30,8 @@
     ] %}
         {% do values.update({name: setting(name)}) %}
     {% endfor %}
+    {# Raw values are stored apart, so they can be added to a frozen history. #}
+    {% do values.update({'columns': dict(setting('columns').items() | rejectattr(0, 'in', ['value_map', 'feature_value']))}) %}
     {% do values.update({'min_contribution': hit_cutoff(), 'threshold': setting('threshold') | float}) %}
     {# Left out at its default, so that days frozen before it existed keep their settings. #}
     {% do values.update({'task': task_name()}) if task_name() != 'binary' %}

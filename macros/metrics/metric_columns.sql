@@ -1,4 +1,4 @@
-{# The columns that feature_scores, feature_score_history and feature_segment_scores share. #}
+{# The columns that the marts of scores share. #}
 {% macro built_in_metrics() %}
     {{ return([
         'score', 'score_rank', 'verdict', 'verdict_rank', 'benefit', 'benefit_stderr', 'benefit_measure',
@@ -14,8 +14,8 @@
 {% endmacro %}
 
 
-{% macro metric_columns(relation) -%}
-    {%- for column in built_in_metrics() %}
+{% macro metric_columns(relation, but=[]) -%}
+    {%- for column in built_in_metrics() if column not in but %}
     {{ relation }}.{{ column }}{{ ',' if not loop.last }}
     {%- endfor %}
     {%- for name in custom_metrics() %},
@@ -35,7 +35,7 @@
 
     {% set taken = built_in_metrics() + [
         'model_name', 'model_version', 'dataset', 'period_start', 'segment', 'feature', 'is_newest_version', 'is_accepted',
-        'fails_harmful_gate',
+        'fails_harmful_gate', 'value_label', 'value_kind', 'value_low', 'value_high', 'value_order',
     ] %}
     {% for name, sql in metrics.items() %}
         {% if not modules.re.match('[A-Za-z][A-Za-z0-9_]*$', name | string) or sql is not string %}

@@ -61,7 +61,7 @@
 {% macro missing_columns(layout) %}
     {% set found = layout.roles %}
     {% set apart = ['labeled_at'] + (['label'] if has_labels_apart() else []) + layout.roles_apart
-        + (['feature', 'contribution'] if 'contribution_map' in found else []) %}
+        + (['feature', 'contribution', 'feature_value'] if 'contribution_map' in found else []) %}
     {% for role, name in setting('columns').items() if name is not none and role not in found and role not in apart %}
         {{ return('column ' ~ name ~ ', which feature_audit_columns names as ' ~ role ~ '. Correct the name.') }}
     {% endfor %}

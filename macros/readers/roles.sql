@@ -1,6 +1,6 @@
 {% macro roles() %}
     {{ return([
-        'contribution_map', 'feature', 'contribution',
+        'contribution_map', 'feature', 'contribution', 'value_map', 'feature_value',
         'type', 'label', 'prediction', 'probability',
         'prediction_id', 'predicted_at', 'model_name', 'model_version', 'dataset', 'segment',
         'weight', 'base_value', 'loaded_at', 'labeled_at',

@@ -20,7 +20,7 @@
             max(case when {{ is_finite('total + probability') }} then abs(
                 {{ 'total' if setting('units') == 'probability' else '1 / (1 + exp(least(-total, 50)))' }} - probability
             ) end)
-        from ({{ select_unnested('summed', ['probability', 'total'], 'names', 'amounts') }}) as unnested
+        from ({{ select_unnested('summed', ['probability', 'total'], {'term': 'names', 'amount': 'amounts'}) }}) as unnested
         where {{ is_finite('amount') }}
         group by term
     {% endset %}

@@ -10,6 +10,7 @@
         'columns': {},
         'features': none,
         'feature_names': none,
+        'values': none,
         'bias_names': ['bias', 'BiasTerm', '(Intercept)', 'expected_value', 'base_value'],
         'sign': 'positive_class',
         'units': 'log_odds',

@@ -40,6 +40,9 @@
             {% do refuse_setting(name, 'a single value') %}
         {% endif %}
     {% endfor %}
+    {% if setting('values') is not none and (setting('values') is not string or setting('values').count('*') != 1) %}
+        {% do refuse_setting('values', "a pattern with one * for the feature's name, such as 'value_*'") %}
+    {% endif %}
     {% for name in ['features', 'feature_names', 'bias_names'] %}
         {% do require_names(name, setting(name)) %}
     {% endfor %}

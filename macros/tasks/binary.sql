@@ -14,6 +14,8 @@
         'outcomes': ['TP', 'FP', 'TN', 'FN'],
         'outcome': outcome,
         'is_right': 'true_class = predicted_class',
+        'is_over': "true_class = 'negative'",
+        'miss': '(1 - exp(-loss))',
         'toward_truth': "case when {} = 'negative' then -1e0 else 1e0 end",
         'error_outcome': "case {} when 'positive' then 'FN' when 'negative' then 'FP' end",
         'cell_label': "case when true_class = 'positive' then 1 else 0 end",

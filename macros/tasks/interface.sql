@@ -7,7 +7,7 @@
     SQL for stg_feature_audit__contributions.
 
     columns          those of the task's staging model that the expressions below need
-    measures         name → SQL, worked out once per prediction
+    measures         name → SQL, worked out once per prediction. One is its `loss`
     terms            see prediction_terms()
     contribution     what a logged `amount` adds to the margin. It needs no label
     help             how much better the prediction is with it. Without a label, the contribution
@@ -26,6 +26,8 @@
     outcomes         those that get columns of their own
     outcome          NULL without a label
     is_right         NULL where no prediction is right or wrong
+    is_over          optional: whether the prediction lies above the label
+    miss             with is_over: how far it is from the label, given its `loss`
     cell_label       the number that the margin predicts, where it is the same for a whole cell
     toward_truth     optional: see below
     error_outcome    optional: the name under which feature_audit_weights gives the cost of an error on a class

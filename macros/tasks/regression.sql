@@ -8,6 +8,8 @@
         'outcomes': ['over', 'under'],
         'outcome': 'predicted_class',
         'is_right': 'cast(null as boolean)',
+        'is_over': "predicted_class = 'over'",
+        'miss': 'sqrt(loss)',
         'cell_label': 'cast(null as double)',
         'weighed_by': 'outcome',
         'has_classes': false,
@@ -23,7 +25,7 @@
 {% macro regression_scan() %}
     {{ return({
         'columns': ['label'],
-        'measures': {'residual': 'label - margin'},
+        'measures': {'residual': 'label - margin', 'loss': 'power(label - margin, 2)'},
         'terms': {
             'total': 'case when is_scored then total else 0 end',
             'margin': 'margin',

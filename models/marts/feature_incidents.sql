@@ -29,6 +29,7 @@ select
     case when periods.next_period_start is null then periods.status else 'closed' end as status,
     periods.kind,
     periods.period_count as periods,
+    periods.has_input_changed,
     periods.statistic,
     periods.value_before,
     periods.value_after,

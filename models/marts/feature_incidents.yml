@@ -30,9 +30,12 @@ models:
           incident: `went_silent`, `appeared` or `shifted`.
       - name: periods
         description: How many periods with predictions it has lasted.
+      - name: has_input_changed
+        description: Whether the feature's raw values shifted too. False in a log without them.
       - name: statistic
         description: >
-          What changed most clearly when it opened: `mean`, `size`, `deviation`, `correlation` or `balanced_score`.
+          What changed most clearly when it opened: `mean`, `size`, `deviation`, `correlation` or `balanced_score`. Where the
+          input changed: `missing_share`, `stuck_share`, `new_category_share`, `value_size` or `value_mean`.
       - name: value_before
         description: That statistic's baseline.
       - name: value_after

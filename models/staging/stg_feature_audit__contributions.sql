@@ -3,6 +3,7 @@
 {%- set scan = task_scan() %}
 {%- set terms = prediction_terms() %}
 {%- set cell = cell_columns() %}
+{%- set raw_values = value_columns(ref('stg_feature_audit__predictions')) %}
 {%- set cell_fields = {} %}
 {%- for column in cell %}
     {%- do cell_fields.update({column: [column, utc_type() if column.endswith('_start') else dbt.type_string()]}) %}
@@ -37,12 +38,34 @@ measured as (
 
 ),
 
+{% if raw_values -%}
+    -- A feature with a raw value and no contribution is a term too, since it contributes 0.
+    placed as (
+
+        select
+            *,
+            {{ fast_hash(model_keys() + ['slice_start']) }} as slice_id,
+            {{ fast_hash(cell | reject('==', 'segment') | list) }} as outcome_id,
+            case when not {{ list_has_all('feature_names', 'value_names') }} then {{ list_filter(
+                list_places('value_names'), 'place', list_item('value_names', 'place') ~ ' is not null and '
+                ~ list_position('feature_names', list_item('value_names', 'place')) ~ ' is null'
+            ) }} end as unlisted_places
+        from measured
+
+    ),
+{%- endif %}
+
 unnested as (
 
-    {{ select_unnested('measured', cell + [
+    {% set columns = cell + [
         'prediction_id', 'logged_time', 'rejection', 'cell_id', 'cell', 'tie_breaker', 'weight',
         'direction', 'total', 'margin',
-    ] + scan.measures | list, 'terms', 'amounts') }}
+    ] + scan.measures | list -%}
+    {{ select_unnested('placed', columns + raw_values + ['slice_id', 'outcome_id'], {
+        'term': list_concat('terms', list_transform('unlisted_places', 'place', list_item('value_names', 'place'))),
+        'amount': 'amounts',
+        'place': list_concat(list_places('terms'), 'unlisted_places'),
+    }) if raw_values else select_unnested('measured', columns, {'term': 'terms', 'amount': 'amounts'}) }}
 
 ),
 
@@ -51,6 +74,10 @@ helps as (
 
     select
         *,
+        {% if raw_values -%}
+            case when {{ list_item('value_names', 'place') }} = term then place else {{ list_position('value_names', 'term') }} end
+                as value_place,
+        {%- endif %}
         {{ scan.help }} as help
     from unnested
 
@@ -76,7 +103,15 @@ select
     weight,
     total,
     margin,
+    loss,
     term,
+    {% if raw_values -%}
+        slice_id,
+        outcome_id,
+        value_names is not null as has_values,
+        {{ list_item('value_numbers', 'value_place') }} as logged_number,
+        {{ list_item('value_texts', 'value_place') }} as logged_text,
+    {% endif -%}
     contribution,
     help,
     help + tie_breaker as harm_order,

@@ -48,6 +48,8 @@ models:
         description: The row's weight.
       - name: margin
         description: The model's output in the contributions' units. It is a margin only where has_margin holds later.
+      - name: loss
+        description: The prediction's loss.
       - name: term
         description: >
           A feature's name, or that of a number about the whole prediction: see prediction_terms().

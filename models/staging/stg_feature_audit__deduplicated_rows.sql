@@ -3,11 +3,13 @@
 {%- set gathered_rows = ref('stg_feature_audit__gathered_rows') %}
 {%- set repeated_ids = ref('stg_feature_audit__repeats') %}
 {%- set has_repeats = query_rows('select 1 from ' ~ repeated_ids ~ ' where prediction_id is not null limit 1') | length %}
+{%- set raw_values = value_columns(gathered_rows) %}
 {%- set equally_late = 'partition by ' ~ identity_columns() | join(', ') ~ ', logged_time, slice_start, is_latest' %}
 {%- set row %}
     source_file, prediction_id, model_name, model_version, dataset, segment, logged_time, slice_start, period_start,
     logged_type, logged_label, logged_prediction, late_label, probability, weight, base_value, base_value_column,
     feature_names, feature_contributions, unreadable_cell, label_problem, contribution_problem
+    {%- for column in raw_values %}, {{ column }}{% endfor %}
 {%- endset %}
 
 -- Where no id repeats, the constant lets the engine leave out the second read of the log.
@@ -52,7 +54,7 @@ compared as (
 
     select
         *,
-        row_number() over ({{ equally_late }} order by source_file) as copy_number,
+        row_number() over ({{ equally_late }} order by {{ 'value_names is null,' if raw_values }} source_file) as copy_number,
         has_differing_times
         or min(content_hash) over ({{ equally_late }}) != max(content_hash) over ({{ equally_late }}) as is_contested
     from copies

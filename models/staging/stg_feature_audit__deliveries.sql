@@ -57,9 +57,11 @@ deliveries as (
         ]) }} as row_digest,
         -- What changes when contributions do. With nothing to go by, they count as changed on every run.
         {% if is_small_relation -%}
-            {{ to_text(sum_of_hashes(['prediction_id', 'logged_type', 'logged_label', 'probability'] + (
-                ['feature', 'contribution'] if is_long else [list_hash('feature_names'), list_hash('feature_contributions')]
-            ))) }}
+            {%- set contents = [] %}
+            {%- for column in (['feature', 'contribution'] if is_long else ['feature_names', 'feature_contributions']) + value_columns(log_rows) %}
+                {%- do contents.append(column if is_long else list_hash(column)) %}
+            {%- endfor %}
+            {{ to_text(sum_of_hashes(['prediction_id', 'logged_type', 'logged_label', 'probability'] + contents)) }}
         {%- else -%}
             case when count(loaded_at) < count(*) then '{{ invocation_id }}' else 'loaded_at' end
         {%- endif %} as relation_stamp

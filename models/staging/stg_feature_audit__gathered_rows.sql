@@ -5,6 +5,10 @@
 {% if has_long_rows(log_rows) -%}
 
     {%- set prediction = 'prediction_id, model_name, model_version, dataset, slice_start, period_start' %}
+    {%- set lists = {'entries': {'amount': ['contribution', 'double']}} %}
+    {%- if value_columns(log_rows) %}
+        {%- do lists.update({'raw_values': {'number': ['logged_number', 'double'], 'text': ['logged_text', dbt.type_string()]}}) %}
+    {%- endif %}
     {%- set details = {} %}
     {%- for column in ['segment', 'logged_type', 'logged_label', 'logged_prediction', 'late_label', 'label_problem', 'base_value_column'] %}
         {%- do details.update({column: [column, dbt.type_string()]}) %}
@@ -35,11 +39,11 @@
                     then 'one of its rows lacks the prediction_id or the feature. Long rows need both'
                 else min(contribution_problem)
             end as row_problem,
-            array_agg({{ record_of({
-                'name': ["coalesce(feature, '')", dbt.type_string()],
-                'amount': ['contribution', 'double'],
-                'loaded': ['loaded_at', utc_type()],
-            }) }}) as entries
+            {% for list, fields in lists.items() -%}
+                array_agg({{ record_of(dict(
+                    fields, name=["coalesce(feature, '')", dbt.type_string()], loaded=['loaded_at', utc_type()]
+                )) }}) as {{ list }}{{ ',' if not loop.last }}
+            {% endfor %}
         from {{ log_rows }}
         group by {{ prediction }}
 
@@ -59,14 +63,16 @@
 
         select
             *,
-            case
-                when has_repeats then {{ list_filter(
-                    list_distinct('entries'),
-                    'e',
-                    list_length(list_filter('entries', 'other', 'other.name = e.name and other.loaded > e.loaded')) ~ ' = 0'
-                ) }}
-                else entries
-            end as latest_entries
+            {% for list in lists -%}
+                case
+                    when has_repeats then {{ list_filter(
+                        list_distinct(list),
+                        'e',
+                        list_length(list_filter('entries', 'other', 'other.name = e.name and other.loaded > e.loaded')) ~ ' = 0'
+                    ) }}
+                    else {{ list }}
+                end as latest_{{ list }}{{ ',' if not loop.last }}
+            {% endfor %}
         from marked
 
     ),
@@ -93,6 +99,9 @@
         unreadable_cell,
         feature_names,
         feature_contributions,
+        {% for field in (['name', 'number', 'text'] if 'raw_values' in lists else []) -%}
+            {{ list_transform('latest_raw_values', 'e', 'e.' ~ field) }} as value_{{ field }}s,
+        {% endfor -%}
         case
             when row_problem is not null then row_problem
             when listed.high.content != -listed.low.content

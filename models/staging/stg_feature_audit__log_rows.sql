@@ -5,6 +5,7 @@
 {%- set layout = log_layout(log, labels) %}
 {%- set columns = layout.roles %}
 {%- set shape = contribution_shape(layout) %}
+{%- set raw = value_shape(layout) %}
 
 with typed as (
 
@@ -40,7 +41,7 @@ with typed as (
             {% endfor -%}
             null, {{ to_text('null') }}
         ) as base_value_column,
-        {% for name, expression in shape.columns.items() -%}
+        {% for name, expression in dict(shape.columns, **(raw.columns if raw else {})).items() -%}
             {{ expression }} as {{ name }},
         {% endfor -%}
         coalesce(
@@ -64,7 +65,13 @@ with typed as (
 
 parsed as (
 
-    {{ select_text_entries('typed') if layout.shape == 'text' else 'select * from typed' }}
+    {{ select_text_entries('typed', 'contribution_text') if layout.shape == 'text' else 'select * from typed' }}
+
+),
+
+with_values as (
+
+    {{ select_text_entries('parsed', 'value_text') if raw and raw.is_text else 'select * from parsed' }}
 
 ),
 
@@ -73,9 +80,12 @@ parsed as (
 
         select
             *,
+            {% for list in (['names', 'numbers', 'texts'] if raw else []) -%}
+                {{ raw[list] }} as value_{{ list }},
+            {% endfor -%}
             {{ shape.names }} as feature_names,
             {{ shape_amounts(shape) }} as feature_contributions
-        from parsed
+        from with_values
 
     ),
 
@@ -132,6 +142,7 @@ dated as (
         base_value_column,
         coalesce(damage, unreadable_cell) as unreadable_cell,
         coalesce(damage, contribution_problem) as contribution_problem,
+        {{ ('logged_number, logged_text,' if layout.shape == 'long' else 'value_names, value_numbers, value_texts,') if raw }}
         {{ 'feature, contribution' if layout.shape == 'long' else 'feature_names, feature_contributions' }}
     from {{ 'parsed' if layout.shape == 'long' else 'checked' }}
 

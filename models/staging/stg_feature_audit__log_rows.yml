@@ -66,13 +66,14 @@ unit_tests:
           - {name: Type, type: VARCHAR, sql: type}
           - {name: predicted_at, type: VARCHAR, sql: predicted_at}
           - {name: shap_income, type: VARCHAR, sql: shap_income}
+          - {name: income, type: VARCHAR, sql: income}
     given:
       - input: ref('base_feature_audit__labels')
         rows: []
       - input: ref('base_feature_audit__log')
         format: sql
         rows: |
-          select 'log.csv' as feature_audit_file, * from (values
+          select 'log.csv' as feature_audit_file, '52000' as income, * from (values
             ('tp', '2026-03-01 23:30:00', '0.6'),
             ('TN', '2026-03-02T01:30:00+02:00', '-0,2'),
             ('FP', '2026-03-02', '5e-1'),

@@ -72,6 +72,9 @@ select
     margin_source,
     {{ task_scan().columns | join(', ') }},
     toward_positive,
+    {% for column in value_columns(ref('stg_feature_audit__gathered_rows')) -%}
+        grouped_{{ column }} as {{ column }},
+    {% endfor -%}
     grouped_names as feature_names,
     grouped_contributions as feature_contributions
 from classified

@@ -61,6 +61,8 @@ unit_tests:
     config:
       enabled: "{{ project_name == 'feature_audit' and not var('feature_audit_path', false) and not var('feature_audit_relation', false) }}"
     given:
+      - input: ref('stg_feature_audit__gathered_rows')
+        rows: []
       - input: ref('stg_feature_audit__binary_rows')
         format: sql
         rows: |

@@ -126,5 +126,7 @@ def _as_table(frame: pd.DataFrame) -> pa.Table:
         pairs = first.items() if isinstance(first, dict) and name == "contribution_map" else first
         if pairs and all(isinstance(pair, tuple) and isinstance(pair[-1], float | None) for pair in pairs):
             maps[name] = pa.array(column, pa.map_(pa.string(), pa.float64()), from_pandas=True)
+        elif pairs and all(isinstance(pair, tuple) and isinstance(pair[-1], str | None) for pair in pairs):
+            maps[name] = pa.array(column, pa.map_(pa.string(), pa.string()), from_pandas=True)
     table = pa.Table.from_pandas(frame.drop(columns=list(maps)), preserve_index=False)
     return pa.table([*table.columns, *maps.values()], names=[*table.column_names, *maps])

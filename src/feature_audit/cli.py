@@ -29,7 +29,7 @@ FLAGS = {
     name: "--" + name.replace("_", "-")
     for name in (
         *("task", "features", "columns", "sign", "units", "positive_label", "threshold", "labels_path"),
-        "format",
+        *("format", "values"),
         *("max_bad_row_share", "min_contribution", "weights", "period", "fail_on", "accepted"),
     )
 }
@@ -57,6 +57,9 @@ def run(
     demo: Annotated[bool, typer.Option("--demo", help="Audit the bundled demo log.")] = False,
     task: Annotated[str | None, _option("NAME", "binary (default) or regression.")] = None,
     features: Annotated[str | None, _option("PATTERN", "Columns of a wide log, e.g. 'shap_*'.")] = None,
+    values: Annotated[
+        str | None, _option("PATTERN", "Columns of raw feature values, e.g. 'value_*'.")
+    ] = None,
     columns: Annotated[
         list[str] | None, _option("ROLE=COLUMN", "A column's role, e.g. label=is_fraud. Repeatable.")
     ] = None,

@@ -15,11 +15,12 @@ Row = dict[str, Any]
 MARTS = {
     "feature_selection": ["selection_rank"],
     "feature_scores": ["score_rank", "feature"],
-    "unstable_features": ["std_rank"],
+    "unstable_features": ["potential_rank"],
     "feature_incidents": ["opened_at", "feature"],
     "feature_alerts": ["period_start", "alert_rank"],
     "feature_score_history": ["period_start", "score_rank", "feature"],
     "feature_segment_scores": ["segment", "score_rank", "feature"],
+    "feature_value_scores": ["feature", "value_order"],
     "feature_class_scores": ["true_class", "feature"],
     "feature_comparisons": ["comparison", "feature"],
     "harmful_predictions": ["feature", "harm_rank"],

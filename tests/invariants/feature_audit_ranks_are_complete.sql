@@ -4,6 +4,7 @@
     'feature_score_history': ('score_rank', ['period_start']),
     'feature_segment_scores': ('score_rank', ['segment']),
     'unstable_features': ('std_rank', []),
+    'feature_value_scores': ('value_order', ['feature']),
     'feature_alerts': ('alert_rank', ['period_start']),
     'harmful_predictions': ('harm_rank', ['feature']),
 } -%}

@@ -3,8 +3,7 @@
     {% set column = as_nested(source, column) %}
     {% set fields = fields_of(source, column) %}
     {% set lists = fields | selectattr('kind', '==', 'list') | list %}
-    {% if column.kind == 'list' or (column.kind == 'text' and setting('feature_names') is not none)
-        or fields | map(attribute='name') | sort == ['indices', 'size', 'type', 'values'] %}
+    {% if column.kind == 'list' or (column.kind == 'text' and setting('feature_names') is not none) or is_spark_vector(fields) %}
         {{ return({'shape': 'array', 'nested': column}) }}
     {% elif column.kind == 'record' and lists | length > 1 and lists | selectattr('holds_text') | list %}
         {% set picked = [] %}
@@ -12,16 +11,24 @@
             {% set field = pick_field(column, lists, role) %}
             {% do picked.append(dict(field, sql=column.sql ~ '.' ~ field.sql)) %}
         {% endfor %}
-        {{ return({'shape': 'lists', 'lists': picked}) }}
+        {{ return({'shape': 'lists', 'lists': picked, 'nested': column}) }}
     {% elif column.kind == 'record' %}
-        {# A field per feature, as pandas saves a column of dicts. #}
-        {% set columns = [] %}
-        {% for field in restore_names(source, fields) %}
-            {% do columns.append(dict(field, feature=field.name, sql=column.sql ~ '.' ~ field.sql)) %}
-        {% endfor %}
-        {{ return({'shape': 'wide', 'feature_columns': columns}) }}
+        {{ return({'shape': 'wide', 'feature_columns': fields_as_columns(source, column, fields)}) }}
     {% endif %}
     {{ return({'shape': column.kind if column.kind in ['map', 'record_list'] else 'text', 'nested': column}) }}
+{% endmacro %}
+
+
+{% macro is_spark_vector(fields) %}{{ return(fields | map(attribute='name') | sort == ['indices', 'size', 'type', 'values']) }}{% endmacro %}
+
+
+{# A field per feature, as pandas saves a column of dicts. #}
+{% macro fields_as_columns(source, column, fields) %}
+    {% set columns = [] %}
+    {% for field in restore_names(source, fields) %}
+        {% do columns.append(dict(field, feature=field.name, sql=column.sql ~ '.' ~ field.sql)) %}
+    {% endfor %}
+    {{ return(columns) }}
 {% endmacro %}
 
 

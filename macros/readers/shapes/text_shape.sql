@@ -9,7 +9,7 @@
     {% set problem -%}
         case
             when contribution_text is null then {{ no_contributions() }}
-            when parsed_names is null then
+            when contribution_text_names is null then
                 {{ text_literal('column ' ~ column.name ~ ' is cut short, ambiguous, or not a map from feature to number: ') }}
                 || case
                     when length(contribution_text) <= 200 then contribution_text
@@ -22,8 +22,8 @@
         'is_text': true,
         'may_repeat': 'true',
         'columns': {'contribution_text': trimmed},
-        'names': 'parsed_names',
-        'amounts': 'value_texts',
+        'names': 'contribution_text_names',
+        'amounts': 'contribution_text_items',
         'problem': problem,
     }) }}
 {% endmacro %}

@@ -96,6 +96,14 @@
 {% endmacro %}
 
 
+{# What the pattern's * stands for in this name, or none. #}
+{% macro match_pattern(pattern, name) %}
+    {% set before, _, after = pattern.partition('*') %}
+    {% set match = modules.re.match('(?is)' ~ modules.re.escape(before) ~ '(.+)' ~ modules.re.escape(after) ~ '$', name) %}
+    {{ return(match.group(1) if match else none) }}
+{% endmacro %}
+
+
 {# The columns that feature_audit_features selects, each with its `feature`. Empty if a listed one is missing. #}
 {% macro find_feature_columns(layout) %}
     {% set wanted = wide_features() %}
@@ -103,14 +111,13 @@
     {% set selected = [] %}
 
     {% if wanted is string and '*' in wanted %}
-        {% set before, _, after = wanted.partition('*') %}
-        {% set pattern = '(?is)' ~ modules.re.escape(before) ~ '(.+)' ~ modules.re.escape(after) ~ '$' %}
         {# The row numbers that pandas and R write are no feature, and neither is a folder's partition. #}
         {% set row_numbers = '(column0+|C0|Unnamed: \\d+|__index_level_\\d+__)$' %}
         {% for column in layout.source.columns if column.name not in with_role %}
-            {% set match = modules.re.match(pattern, column.name) %}
-            {% if match and not modules.re.match(row_numbers, column.name) and column.name not in layout.source.folder_keys %}
-                {% do selected.append(dict(column, feature=match.group(1))) %}
+            {% set feature = match_pattern(wanted, column.name) %}
+            {% set is_value = (value_pattern() or '') | length > wanted | length and match_pattern(value_pattern(), column.name) %}
+            {% if feature and not is_value and not modules.re.match(row_numbers, column.name) and column.name not in layout.source.folder_keys %}
+                {% do selected.append(dict(column, feature=feature)) %}
             {% endif %}
         {% endfor %}
         {{ return(selected) }}

@@ -1,5 +1,7 @@
 {{ config(materialized='view') }}
 
+{%- set keys = model_keys() + ['period_start', 'feature'] %}
+
 with features as (
 
     select * from {{ ref('int_feature_audit__period_features') }}
@@ -10,6 +12,18 @@ with features as (
 harm as (
 
     select * from {{ ref('int_feature_audit__harm') }}
+
+),
+
+inputs as (
+
+    select * from {{ ref('int_feature_audit__input_periods') }}
+
+),
+
+new_categories as (
+
+    select * from {{ ref('int_feature_audit__new_categories') }}
 
 ),
 
@@ -28,14 +42,21 @@ padded as (
 ),
 
 -- `tolerance` times feature_audit_min_shift is the least swing. `sway` is how far the rest of the model can take it along.
-statistics (statistic, is_ratio, tolerance, sway) as (
+-- `trouble` is the direction that counts, or 0 for both. One period must be `spike` of the baseline's deviations out.
+-- Those with an `input_order` are about raw values, and the first that shifted says what happened.
+statistics (statistic, is_ratio, tolerance, sway, trouble, spike, input_order) as (
 
     values
-    ('mean', false, 0.33e0, 0.5e0),
-    ('size', false, 0.33e0, 0.5e0),
-    ('deviation', true, 1.33e0, 0e0),
-    ('correlation', true, 0.2e0, 0.5e0),
-    ('balanced_score', false, 0.27e0, 0e0)
+    ('mean', false, 0.33e0, 0.5e0, 0, 6, null),
+    ('size', false, 0.33e0, 0.5e0, 0, 6, null),
+    ('deviation', true, 1.33e0, 0e0, 0, 6, null),
+    ('correlation', true, 0.2e0, 0.5e0, 0, 6, null),
+    ('balanced_score', false, 0.27e0, 0e0, -1, 6, null),
+    ('missing_share', true, 0.33e0, 0e0, 1, 3, 1),
+    ('stuck_share', true, 0.33e0, 0e0, 1, 3, 2),
+    ('new_category_share', true, 0.33e0, 0e0, 1, 4, 3),
+    ('value_size', true, 1.33e0, 0e0, 0, 4, 4),
+    ('value_mean', true, 0e0, 0e0, 0, 6, 5)
 
 )
 
@@ -48,12 +69,33 @@ select
         when 'deviation' then ln(padded.padded_deviation)
         when 'correlation' then padded.rest_covariance / padded.padded_deviation / nullif(padded.rest_deviation, 0)
         when 'balanced_score' then padded.balanced_score
+        when 'missing_share' then 1e0 * inputs.missing_count / inputs.row_count
+        when 'stuck_share' then 1e0 * inputs.commonest_count / inputs.row_count
+        when 'new_category_share' then 1e0 * coalesce(new_categories.row_count, 0) / inputs.row_count
+        when 'value_size' then case when inputs.log_size_count >= 10 then inputs.log_size_mean end
+        when 'value_mean' then case when inputs.number_count >= 10 then inputs.number_mean end
     end as value,
     case statistics.statistic
         when 'mean' then power(padded.deviation, 2) / padded.effective_rows
         when 'size' then abs(power(padded.deviation, 2) + power(padded.mean, 2) - power(padded.size, 2)) / padded.effective_rows
         when 'balanced_score' then power(padded.balanced_score_stderr, 2)
-        else power(padded.deviation / padded.padded_deviation, 2) / padded.effective_rows
-    end as sampling_variance
+        when 'deviation' then power(padded.deviation / padded.padded_deviation, 2) / padded.effective_rows
+        when 'correlation' then power(padded.deviation / padded.padded_deviation, 2) / padded.effective_rows
+        when 'value_size' then inputs.log_size_variance / inputs.log_size_count
+        when 'value_mean'
+            then inputs.number_variance * greatest(1e0 / inputs.number_count, power({{ number_setting('min_shift') }}, 2))
+        else 0.25e0 / inputs.row_count
+    end as sampling_variance,
+    case statistics.statistic
+        when 'new_category_share' then '"' || new_categories.category || '"'
+        when 'stuck_share'
+            then coalesce(
+                '"' || inputs.commonest_category || '"',
+                {{ number_text('inputs.commonest_number', 'coalesce(nullif(abs(inputs.commonest_number), 0) / 1e2, 1)') }}
+            )
+    end as named_value
 from padded
 cross join statistics
+left join inputs on {{ same_keys('padded', 'inputs', keys) }}
+left join new_categories on {{ same_keys('padded', 'new_categories', keys) }}
+where statistics.input_order is null or inputs.feature is not null

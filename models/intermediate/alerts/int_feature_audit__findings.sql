@@ -55,11 +55,14 @@ evidence as (
         harm.collapses or (shifts.has_lost_score and harm.is_worthless) as harm_begins,
         coalesce(
             shifts.has_shifted
-            and (harm.is_harmed or shifts.is_silent or shifts.is_new or (shifts.shift_rank <= 3 and not shifts.is_echo)),
+            and (
+                harm.is_harmed or shifts.is_silent or shifts.is_new or shifts.has_input_changed
+                or (shifts.shift_rank <= 3 and not shifts.is_echo)
+            ),
             false
         ) as stands_out,
         {% for column in [
-            'has_shifted', 'shifted_count', 'is_silent', 'is_new', 'is_as_before', 'suspicion', 'distance',
+            'has_shifted', 'has_input_changed', 'named_value', 'shifted_count', 'is_silent', 'is_new', 'is_as_before', 'suspicion', 'distance',
             'usual_size', 'usual_mean', 'usual_deviation', 'statistic', 'z_score', 'value_before', 'value_now',
         ] -%}
             shifts.{{ column }}{{ ',' if not loop.last }}

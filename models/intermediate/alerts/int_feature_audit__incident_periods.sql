@@ -4,7 +4,10 @@ with episodes as (
 
     select
         *,
-        is_harming and worth is not null as shows_harm
+        is_harming and worth is not null as shows_harm,
+        (is_silent or is_new) and not has_input_changed as is_about_size,
+        -- What happened to the input says most, though a fault that began late in a period shows only in the next.
+        case when has_input_changed then 1e0 / period_number else -period_number end as telling
     from {{ ref('int_feature_audit__episodes') }}
 
 ),
@@ -31,9 +34,11 @@ known as (
         first_value(period_start) over incident as opened_at,
         first_value(case when is_silent then 'went_silent' when is_new then 'appeared' else 'shifted' end) over incident
             as change,
-        first_value(case when is_silent or is_new then 'size' else statistic end) over incident as statistic,
-        first_value(case when is_silent or is_new then usual_size else value_before end) over incident as value_before,
-        first_value(case when is_silent or is_new then size else value_now end) over incident as value_after,
+        max_by(case when is_about_size then 'size' else statistic end, telling) over incident as statistic,
+        max_by(case when is_about_size then usual_size else value_before end, telling) over incident as value_before,
+        max_by(case when is_about_size then size else value_now end, telling) over incident as value_after,
+        max_by(coalesce(named_value, ''), telling) over incident as named_value,
+        bool_or(coalesce(has_input_changed, false)) over incident as has_input_changed,
         bool_or(is_harming) over incident as is_confirmed,
         sum(case when shows_harm then labelled_row_count end) over incident as labelled_rows,
         {% for mean in ['damage', 'worth'] -%}
@@ -63,13 +68,7 @@ kinds as (
 
 select
     kinds.*,
-    kinds.feature || ' ' || replace(kinds.kind, '_', ' ') || ': its ' || case kinds.statistic
-        when 'mean' then 'mean contribution'
-        when 'size' then 'mean absolute contribution'
-        when 'deviation' then 'standard deviation'
-        when 'correlation' then 'correlation with the rest of the model'
-        when 'balanced_score' then 'balanced score'
-    end || ' went from ' || {{ rounded_text('kinds.value_before') }} || ' to ' || {{ rounded_text('kinds.value_after') }} || '. '
+    kinds.feature || ' ' || replace(kinds.kind, '_', ' ') || ': ' || {{ change_in_words('kinds') }} || '. '
     || case
         when kinds.damage is not null
             then

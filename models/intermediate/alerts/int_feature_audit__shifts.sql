@@ -49,7 +49,7 @@ swings as (
             {{ number_setting('min_shift') }} * tolerance * scale / case when is_ratio then usual_size + 1e-12 else 1 end,
             sway * least(abs(rest_mean - usual_rest_mean) / (usual_rest_deviation + 1e-12), 0.5)
             * case when is_ratio then 1 else usual_deviation end,
-            1e-9
+            1e-9 * case when statistic = 'value_mean' then abs(usual_value) + 1e-100 else 1 end
         ) as swing
     from scales
 
@@ -64,7 +64,11 @@ distances as (
         (value - lag(usual_value, 2) over history) / lag(swing, 2) over history as earlier_z,
         (min(value) over last_three - lag(usual_value, 2) over history) / lag(swing, 2) over history as run_above,
         (lag(usual_value, 2) over history - max(value) over last_three) / lag(swing, 2) over history as run_below,
-        abs(value - usual_value) * case when is_ratio then usual_deviation else 1 end as distance
+        case
+            when input_order is not null then usual_deviation
+            when is_ratio then abs(value - usual_value) * usual_deviation
+            else abs(value - usual_value)
+        end as distance
     from swings
     window
         history as (partition by {{ series }}, feature, statistic order by period_number),
@@ -73,15 +77,17 @@ distances as (
 ),
 
 -- 1 is the limit: 4 swings at once, or 2.5 in three periods running. Real data has spikes, so one period must also
--- be 6 of the baseline's deviations out. A balanced score that rises is no trouble.
+-- be several of the baseline's deviations out. A value is stuck once nine rows in ten have it, and rescaled at four times.
 strengths as (
 
     select
         *,
         case
-            when statistic = 'balanced_score' and z > 0 then 0
+            when trouble * z < 0 then 0
+            when statistic = 'stuck_share' and value < 0.9 then 0
+            when statistic = 'value_size' and abs(value - usual_value) < ln(4) then 0
             else greatest(
-                abs(value - usual_value) / greatest(4 * swing, 6 * baseline_stddev),
+                abs(value - usual_value) / greatest(least(spike, 4) * swing, spike * baseline_stddev),
                 coalesce(greatest(run_above, run_below), 0) / 2.5
             )
         end as strength
@@ -97,7 +103,9 @@ ranked as (
         strength * distance as suspicion,
         row_number() over (
             partition by {{ series }}, period_number, feature
-            order by strength > 1 desc, {{ sort_key('strength * distance', 9) }} desc, statistic asc
+            order by
+                strength > 1 desc, case when strength > 1 then coalesce(input_order, 9) else coalesce(input_order, 0) end asc,
+                {{ sort_key('strength * distance', 9) }} desc, statistic asc
         ) as clarity
     from strengths
 
@@ -108,6 +116,7 @@ select
     period_number,
     feature,
     max(strength) > 1 as has_shifted,
+    bool_or(input_order is not null and strength > 1) as has_input_changed,
     bool_or(statistic = 'balanced_score' and strength > 1) as has_lost_score,
     bool_or(statistic = 'size' and size <= usual_size / 100) as is_silent,
     bool_or(statistic = 'size' and usual_size <= size / 100) as is_new,
@@ -120,8 +129,13 @@ select
     max(case when statistic = 'mean' then usual_deviation end) as usual_deviation,
     max(case when clarity = 1 then statistic end) as statistic,
     max(case when clarity = 1 then abs(z) end) as z_score,
-    max(case when clarity = 1 then case when statistic = 'deviation' then usual_deviation else usual_value end end)
-        as value_before,
-    max(case when clarity = 1 then case when statistic = 'deviation' then deviation else value end end) as value_now
+    max(case when clarity = 1 then named_value end) as named_value,
+    {% for name, prefix in {'value_before': 'usual_', 'value_now': ''}.items() -%}
+        max(case when clarity = 1 then case statistic
+            when 'deviation' then {{ prefix }}deviation
+            when 'value_size' then exp({{ prefix }}value)
+            else {{ prefix }}value
+        end end) as {{ name }}{{ ',' if not loop.last }}
+    {% endfor %}
 from ranked
 group by {{ series }}, period_number, feature

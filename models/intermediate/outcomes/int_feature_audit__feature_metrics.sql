@@ -1,7 +1,7 @@
 {%- set peers = scope_keys() | join(', ') -%}
 {%- set measures = [
     'importance', 'mean_importance', 'harm_share', 'balanced_score', 'balanced_score_stderr',
-    'loss_reduction', 'loss_reduction_stderr', 'benefit', 'benefit_stderr', 'benefit_measure', 'non_zero_count',
+    'loss_reduction', 'loss_reduction_stderr', 'benefit_measure', 'help_size', 'non_zero_count',
     'weighted_benefit', 'weighted_benefit_stderr', 'weighted_loss', 'label_scale',
 ] -%}
 
@@ -17,6 +17,12 @@ verdicts as (
 
 ),
 
+value_verdicts as (
+
+    select * from {{ ref('int_feature_audit__value_verdicts') }}
+
+),
+
 -- A scope without labels has no verdicts yet.
 joined as (
 
@@ -24,10 +30,19 @@ joined as (
         hit_scores.*,
         verdicts.{{ measures | join(', verdicts.') }},
         coalesce(verdicts.predictions, 0) as predictions,
-        coalesce(verdicts.verdict, 'inconclusive') as verdict,
+        {% for column in ['verdict', 'benefit', 'benefit_stderr'] -%}
+            coalesce(
+                case when hit_scores.scope = 'value' then value_verdicts.{{ column }} else verdicts.{{ column }} end,
+                {{ "'inconclusive'" if column == 'verdict' else 'null' }}
+            ) as {{ column }},
+        {% endfor -%}
         verdicts.loss_reduction is not null and not hit_scores.lacks_threshold as has_decisions
     from hit_scores
     left join verdicts on {{ same_keys('hit_scores', 'verdicts', scope_keys() + ['feature']) }}
+    left join value_verdicts
+        on
+            {{ same_keys('hit_scores', 'value_verdicts', model_keys() + ['feature']) }}
+            and hit_scores.segment = value_verdicts.value_label and hit_scores.scope = 'value'
 
 ),
 
@@ -75,5 +90,6 @@ select
     label_scale,
     non_zero_count,
     lowest_help,
+    help_size,
     mean_importance
 from ranked

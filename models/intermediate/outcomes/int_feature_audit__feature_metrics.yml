@@ -6,7 +6,7 @@ models:
     columns:
       - name: scope
         description: >
-          `overall`, `period` or `segment`.
+          `overall`, `period`, `segment` or `value`, for which `segment` holds the range's label.
       - name: segment
         description: The slice of the population.
       - name: weighted_benefit
@@ -41,7 +41,13 @@ unit_tests:
             null::text as segment, '' as feature, '' as verdict, '' as benefit_measure, 0 as predictions, 0 as non_zero_count,
             0 as importance, 0 as mean_importance, 0 as harm_share, 0 as benefit, 0 as benefit_stderr,
             0 as balanced_score, 0 as balanced_score_stderr, 0 as loss_reduction, 0 as loss_reduction_stderr,
-            0 as weighted_benefit, 0 as weighted_benefit_stderr, 0 as weighted_loss, 1 as label_scale
+            0 as weighted_benefit, 0 as weighted_benefit_stderr, 0 as weighted_loss, 1 as label_scale, 0 as help_size
+      - input: ref('int_feature_audit__value_verdicts')
+        format: sql
+        rows: |
+          select
+            'm' as model_name, 'v' as model_version, 'd' as dataset, '' as feature, '' as value_label, '' as verdict,
+            0 as benefit, 0 as benefit_stderr
       - input: ref('int_feature_audit__hit_scores')
         format: sql
         rows: |

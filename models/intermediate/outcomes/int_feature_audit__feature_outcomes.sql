@@ -1,4 +1,9 @@
 {%- set outcome = ['true_class', 'predicted_class'] -%}
+{%- set sums = [
+    'hit_count', 'hits', 'hit_help', 'hit_help_spread', 'hit_w2', 'hit_w2_help', 'hit_w2_help_spread',
+    'non_zero_count', 'w_help', 'w_size', 'w2_help', 'w_contribution', 'w_contribution_size',
+    'margin_non_zero_count', 'w_decisive', 'w_loss_reduction', 'w2_loss_reduction', 'w2_loss_reduction_sq',
+] -%}
 
 with cells as (
 
@@ -57,6 +62,12 @@ sums as (
 
 ),
 
+value_ranges as (
+
+    select * from {{ ref('int_feature_audit__value_outcomes') }}
+
+),
+
 features as (
 
     select distinct {{ scope_keys() | join(', ') }}, feature
@@ -76,11 +87,7 @@ select
     predictions.w2,
     predictions.margin_w,
     predictions.margin_w2,
-    {% for sum in [
-        'hit_count', 'hits', 'hit_help', 'hit_help_spread', 'hit_w2', 'hit_w2_help', 'hit_w2_help_spread',
-        'non_zero_count', 'w_help', 'w_size', 'w2_help', 'w_contribution', 'w_contribution_size',
-        'margin_non_zero_count', 'w_decisive', 'w_loss_reduction', 'w2_loss_reduction', 'w2_loss_reduction_sq',
-    ] -%}
+    {% for sum in sums -%}
         coalesce(sums.{{ sum }}, 0) as {{ sum }},
     {% endfor -%}
     sums.hit_min_help,
@@ -100,3 +107,27 @@ left join sums
     on
         {{ same_keys('features', 'sums', scope_keys() + ['feature']) }}
         and {{ same_keys('predictions', 'sums', outcome) }}
+
+union all
+
+-- A range of a feature's raw values is a segment of that feature alone. It has no extremes, and no spread of its hits.
+select
+    {{ model_keys() | join(', ') }},
+    'value' as scope,
+    null as period_start,
+    value_label as segment,
+    feature,
+    true_class,
+    predicted_class,
+    {{ task().outcome }} as outcome,
+    lacks_threshold,
+    row_count,
+    predictions,
+    w2,
+    margin_w,
+    margin_w2,
+    {% for sum in sums + ['hit_min_help', 'hit_max_help', 'min_help'] -%}
+        {{ 'null as' if sum.startswith(('hit_', 'min_')) and sum != 'hit_help' or sum == 'w_contribution' }} {{ sum }},
+    {% endfor -%}
+    w2_help_spread
+from value_ranges

@@ -12,7 +12,7 @@ models:
         description: The set of predictions, such as a test set or production.
       - name: scope
         description: >
-          `overall`, `period` or `segment`.
+          `overall`, `period`, `segment` or `value`, for which `segment` holds the range's label.
       - name: period_start
         description: The start of the period, in UTC. NULL for predictions without a timestamp.
       - name: segment
@@ -90,6 +90,8 @@ unit_tests:
     config:
       enabled: "{{ project_name == 'feature_audit' and not var('feature_audit_path', false) and not var('feature_audit_relation', false) }}"
     given:
+      - input: ref('int_feature_audit__value_outcomes')
+        rows: []
       - input: ref('int_feature_audit__prediction_outcomes')
         format: csv
         rows: |

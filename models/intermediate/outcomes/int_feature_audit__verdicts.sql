@@ -90,6 +90,7 @@ select
     importance,
     mean_importance,
     label_scale,
+    help_size,
     harm_share,
     balanced_score,
     balanced_score_stderr,

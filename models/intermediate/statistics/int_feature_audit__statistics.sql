@@ -47,7 +47,7 @@ contributions as (
         *,
         help = 0 as is_zero,
         {{ is_finite('help') }} as is_finite,
-        abs(help) >= {{ number_literal(hit_cutoff()) }} as is_hit
+        {{ is_hit('help') }} as is_hit
     from {{ contributions }}
     where {{ is_to_scan }}
 

@@ -4,7 +4,7 @@
 
 with log_rows as (
 
-    select * from {{ ref('stg_feature_audit__grouped_rows') }}
+    select * from {{ ref('stg_feature_audit__grouped_values') }}
 
 ),
 

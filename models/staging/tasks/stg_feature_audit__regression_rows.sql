@@ -7,7 +7,7 @@ with log_rows as (
     select
         *,
         coalesce(late_label, logged_label) as label_text
-    from {{ ref('stg_feature_audit__grouped_rows') }}
+    from {{ ref('stg_feature_audit__grouped_values') }}
 
 ),
 

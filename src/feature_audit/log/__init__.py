@@ -24,6 +24,7 @@ from feature_audit.log.explained import Explained, Units
 from feature_audit.log.explanation import from_explanation
 from feature_audit.log.models import from_model
 from feature_audit.log.parquet import Part, class_path, in_log_odds, row_groups, to_frame, write_log
+from feature_audit.log.raw_values import value_map
 
 Log: TypeAlias = Path | pd.DataFrame
 
@@ -46,6 +47,7 @@ def to_log(
     task: Literal["binary", "regression"] | None = None,
     probability: Any = None,
     prediction: Any = None,
+    values: Any = False,
     background: Any = None,
     classes: Sequence[Hashable] | None = None,
     positive_label: Hashable | None = None,
@@ -79,6 +81,8 @@ def to_log(
             needs this or `units`, unless its outputs are the probabilities of all classes.
         prediction: Each row's predicted class, where that is not decided at a probability of 0.5. For a
             regressor's Explanation, what `predict` returns, which shows whether it has a log link.
+        values: `True` logs each feature's raw value too, from `data` or the Explanation. A data frame gives
+            them instead, as where the model takes codes and the frame has the categories' names.
         background: For a linear model, the rows from whose mean contributions are measured. Defaults to
             `data`. Pass the same rows, such as the training set, for logs that are to be compared.
         classes: The labels in the order of the model's outputs, e.g. `["ham", "spam"]` where spam was
@@ -118,6 +122,9 @@ def to_log(
         "weight": weight,
     }
     roles = {role: role_column(role, value, rows) for role, value in given.items() if value is not None}
+    if values is not False and values is not None:
+        own = getattr(source, "data", None) if data is None else data
+        roles["value_map"] = value_map(own if values is True else values, explained.names, names, rows)
     file = None if path is None else Path(path)
 
     if explained.units in regression.UNITS or task == "regression":

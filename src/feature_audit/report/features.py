@@ -124,6 +124,9 @@ def unstable_section(
         yield plain("None.")
         return
     yield from heading(f"Most unstable features, {len(rows[:top])} of {len(rows)}", key)
+    for row in rows[:top]:
+        if row["potential"] is not None:
+            yield plain(where_it_harms(row), "bold")
     yield table(
         ["feature", "kind"],
         ["std", "lowest\nhelp", "highest\nhelp", "harm\nshare"],
@@ -139,3 +142,17 @@ def unstable_section(
             for row in rows[:top]
         ),
     )
+
+
+def where_it_harms(row: Row) -> str:
+    """A sentence about a row of unstable_features that has potential."""
+    places = []
+    for part, words in {"worst_value": "where its value is", "worst_segment": "in the segment"}.items():
+        if row[f"{part}_is_significant"]:
+            caused, prevented = row[f"{part}_errors_caused"], row[f"{part}_errors_prevented"]
+            errors = "" if caused is None else f"; errors caused: {caused:,.0f}, prevented: {prevented:,.0f}"
+            places.append(
+                f"{words} {row[part]} ({row[f'{part}_share_of_predictions']:.0%} of predictions, "
+                f"{row[f'{part}_share_of_harm']:.0%} of its harm{errors})"
+            )
+    return f"{row['feature']} harms {' and '.join(places)}. Taken together, it helps elsewhere."

@@ -1,0 +1,144 @@
+"""Raw values in every shape that has room for them. Only staging is built, which is quick."""
+
+import json
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+PHI = [{"a": 0.5, "b": -0.25}, {"a": -1.5, "b": 0.75}, {"a": 0.125, "b": 2.0}]
+MIXED = [{"b": "it's, {x}", "a": 1250.5}, {"b": "NO", "a": None}, {"b": None, "a": -3.0}]
+NUMBERS = [{"b": 0.0, "a": 1250.5}, {"b": 7.0, "a": 0.0}, {"b": 1.0, "a": -3.0}]
+SCALARS = {"prediction_id": [1, 2, 3], "label": [1, 0, 1], "probability": [0.6, 0.3, 0.9]}
+NAMED = {"feature_names": ["a", "b"]}
+
+
+def as_map(rows, kind):
+    return pa.array([list(row.items()) for row in rows], pa.map_(pa.string(), kind))
+
+
+def as_columns(rows, pattern):
+    return {pattern.replace("*", name): [row[name] for row in rows] for name in "ab"}
+
+
+def as_lists(rows):
+    return [[row[name] for name in "ab"] for row in rows]
+
+
+def as_records(form):
+    return [
+        [form(name, phi[name], values[name]) for name in "ab"]
+        for phi, values in zip(PHI, NUMBERS, strict=True)
+    ]
+
+
+MAPS = {"contribution_map": as_map(PHI, pa.float64())}
+SPARSE = [
+    {"type": 0, "size": 2, "indices": [0], "values": [1250.5]},
+    {"type": 0, "size": 2, "indices": [1], "values": [7.0]},
+    {"type": 1, "size": None, "indices": None, "values": [-3.0, 1.0]},
+]
+SHAPES = {
+    "own names.csv": (
+        as_columns(PHI, "shap_*") | as_columns(MIXED, "*"),
+        MIXED,
+        {"features": "shap_*", "values": "*"},
+    ),
+    "beside a map.parquet": (MAPS | as_columns(MIXED, "raw *"), MIXED, {"values": "raw *"}),
+    "map.parquet": (MAPS | {"value_map": as_map(NUMBERS, pa.float32())}, NUMBERS, {}),
+    "struct.jsonl": ({"contribution_map": PHI, "inputs": MIXED}, MIXED, {"columns": {"value_map": "inputs"}}),
+    "json.csv": (
+        {"contribution_map": list(map(json.dumps, PHI)), "value_map": list(map(json.dumps, MIXED))},
+        MIXED,
+        {},
+    ),
+    "python.csv": ({"contribution_map": list(map(str, PHI)), "value_map": list(map(str, MIXED))}, MIXED, {}),
+    "records.parquet": (
+        {"contribution_map": as_records(lambda n, p, v: {"feature": n, "feature_value": v, "shap_value": p})},
+        NUMBERS,
+        {},
+    ),
+    "arrays.jsonl": ({"contribution_map": as_lists(PHI), "value_map": as_lists(NUMBERS)}, NUMBERS, NAMED),
+    "vector.parquet": ({"contribution_map": as_lists(PHI), "value_map": SPARSE}, NUMBERS, NAMED),
+    "lists.parquet": (
+        {"feature": [["a", "b"]] * 3, "contribution": as_lists(PHI), "feature_value": as_lists(NUMBERS)},
+        NUMBERS,
+        {},
+    ),
+}
+
+
+def write(path, columns):
+    if path.suffix == ".parquet":
+        pq.write_table(pa.table(columns), path)
+    elif path.suffix == ".jsonl":
+        pd.DataFrame(columns).to_json(path, orient="records", lines=True)
+    else:
+        pd.DataFrame(columns).to_csv(path, index=False)
+    return path
+
+
+def read(warehouse, path, **settings):
+    """Each prediction's contributions and its values, as dicts."""
+    rows = warehouse.run("--select", "+stg_feature_audit__contributions", path=path, **settings).query("""
+        select *, coalesce(logged_number, try_cast(logged_text as double)) as number
+        from stg_feature_audit__contributions
+        where status = 'labelled' and term not like 'feature_audit %' and term != '(last array value)'
+    """)
+    rows["value"] = rows.number.astype(object).where(rows.number.notna(), rows.logged_text)
+    rows = rows.astype(object).where(rows.notna(), None)
+    return [
+        [dict(zip(each.term, each[column], strict=True)) for _, each in rows.groupby("prediction_id")]
+        for column in ("contribution", "value")
+    ]
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_shape(name, warehouse, tmp_path):
+    columns, values, settings = SHAPES[name]
+    assert read(warehouse, write(tmp_path / name, SCALARS | columns), **settings) == [PHI, values]
+
+
+def test_long_rows_with_a_decimal_comma_and_a_corrected_value(warehouse, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "prediction_id;label;probability;feature;contribution;feature_value;loaded_at\n"
+        "1;1;0,6;a;0,5;1.250,5;2026-01-01\n1;1;0,6;b;-0,25;old;2026-01-01\n1;1;0,6;b;-0,25;new;2026-01-02\n"
+    )
+    assert read(warehouse, tmp_path / "log.csv") == [PHI[:1], [{"a": 1250.5, "b": "new"}]]
+
+
+def test_an_unreadable_value_costs_no_contribution_and_a_top_k_log_keeps_every_value(warehouse, tmp_path):
+    columns = {
+        "contribution_map": list(map(json.dumps, [*PHI[:2], {"b": 2.0}])),
+        "value_map": ['{"a": 1, "b', '{"a": [1], "b": 7}', '{"a": 4, "b": 5}'],
+    }
+    phi, values = read(warehouse, write(tmp_path / "log.csv", SCALARS | columns))
+    assert phi == [*PHI[:2], {"a": None, "b": 2.0}]
+    assert (values[0], values[1]["b"], values[2]) == ({"a": None, "b": None}, 7, {"a": 4, "b": 5})
+
+
+def test_a_one_hot_group_has_its_category(warehouse, tmp_path):
+    columns = {
+        "shap_city_NY": [0.5, 0.25, 1],
+        "shap_city_LA": [0.25, 1, -2],
+        "city_NY": [1, 0, 0],
+        "city_LA": [0, 1, 0],
+    }
+    settings = {"features": "shap_*", "values": "*", "groups": {"city": ["city_*"]}}
+    phi, values = read(warehouse, write(tmp_path / "log.parquet", SCALARS | columns), **settings)
+    assert [row["city"] for row in phi] == [0.75, 1.25, -1]
+    assert values == [{"city": "NY"}, {"city": "LA"}, {"city": "(none)"}]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("raw_*", "column for feature_audit_values (raw_*)"),
+        ("shap_*", "both as a contribution and as a raw value"),
+    ],
+)
+def test_a_wrong_pattern_is_refused(pattern, message, warehouse, tmp_path):
+    path = write(tmp_path / "log.csv", SCALARS | as_columns(PHI, "shap_*"))
+    select = ["--select", "+stg_feature_audit__log_rows"]
+    assert message in warehouse.refusal(*select, path=path, features="shap_*", values=pattern)

@@ -1,0 +1,238 @@
+"""Scores by raw value. The models of one log share a run."""
+
+import lightgbm
+import numpy as np
+import pandas as pd
+import pytest
+from support import reference, value_logs
+from support.compare import assert_same_marts, assert_same_table
+from support.value_logs import WIDE, rows_of, simulated
+from support.warehouse import Warehouse
+
+from feature_audit import audit, to_log
+
+START = pd.Timestamp("2026-03-01")
+
+
+def days(rows, count):
+    return START + pd.to_timedelta(np.arange(rows) * count // rows, unit="D")
+
+
+def misled(phi, values):
+    flip = {"amount": values.amount.between(85, 200), "city": values.city == "O'Fallon"}
+    return phi.assign(**{name: phi[name].mask(rows, -phi[name]) for name, rows in flip.items()})
+
+
+def planted():
+    """A day that is cut by itself, and small ones that are pooled, with weights and pending labels."""
+    log = simulated(
+        1, 9000, misled=misled, predicted_at=days(9000, 9).map(lambda day: max(day, days(9, 9)[5]))
+    )
+    return log.assign(weight=np.where(log.index % 3, 1, 2.5), label=log.label.mask(log.index % 50 == 0))
+
+
+def broken(**changes):
+    """Five sound days, then one on which an input is broken."""
+    served = [lambda values: values] * 5 + [lambda values: values.assign(**changes)]
+    return pd.concat(
+        simulated(10 + day, 500, serve, predicted_at=START + pd.Timedelta(days=day), weight=1.0)
+        for day, serve in enumerate(served)
+    )
+
+
+def first(count, value, column):
+    return lambda values: values[column].mask(values.index < count, value)
+
+
+INCIDENTS = {
+    "missing": (
+        broken(income=first(485, np.nan, "income")),
+        "income",
+        r"missing in 9[78]% of rows, from [12]%\.",
+    ),
+    "stuck": (broken(year=0), "year", r"stuck at 0 in 100% of rows\."),
+    "stuck category": (broken(city="O'Fallon"), "city", 'stuck at "O\'Fallon" in 100% of rows'),
+    "rescaled": (
+        broken(income=lambda values: values.income * 10),
+        "income",
+        r"(9\.\d|10(\.\d)?) times their usual",
+    ),
+    "new": (broken(city=first(200, "Lyon", "city")), "city", r'a new category, "Lyon", holds 40% of rows\.'),
+}
+MODELS = {
+    "planted": planted(),
+    "sound": simulated(2, 6000, predicted_at=days(6000, 8), weight=1.0),
+    "class weight": simulated(4, 6000, misled=misled, weight=1.0).eval(
+        "probability = 8 * probability / (1 + 7 * probability)"
+    ),
+    "no margin": simulated(2, 3000, weight=1.0)
+    .eval("prediction = probability > 0.5")
+    .assign(probability=np.nan),
+    "logged later": broken().pipe(
+        lambda log: log.assign(
+            **log.filter(like="value_").where(log.predicted_at > START + pd.Timedelta("3D"))
+        )
+    ),
+    **{name: log for name, (log, _, _) in INCIDENTS.items()},
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("values")
+    log = pd.concat(log.assign(model_name=name) for name, log in MODELS.items())
+    log.to_parquet(folder / "log.parquet", index=False)
+    return Warehouse(folder).run(path=folder / "log.parquet", **WIDE)
+
+
+def scored(built, model, feature):
+    rows = built.table("feature_value_scores").query("model_name == @model and feature == @feature")
+    return rows.sort_values("value_order", ignore_index=True)
+
+
+def range_benefit(log, rows, feature):
+    """The mean loss reduction, weighed so that misses cancel outside the worst range, O'Fallon."""
+    positive, probability = log.label == 1, log.probability
+    misses = (
+        (log.weight * (log.label - probability).abs())[log.value_city != "O'Fallon"].groupby(log.label).sum()
+    )
+    without = 1 / (1 + (1 - probability) / probability * np.exp(log[f"shap_{feature}"]))
+    gain = reference.log_loss(positive, without) - reference.log_loss(positive, probability)
+    mean, stderr = reference.mean_and_stderr(gain, log.weight / log.label.map(misses), rows)
+    return mean, stderr if log[f"shap_{feature}"][rows].any() else np.nan
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("feature", ["year", "latitude", "amount", "refund", "age", "income", "city"])
+def test_ranges_part_the_rows_and_have_the_references_scores(built, feature):
+    log, found = MODELS["planted"], scored(built, "planted", feature)
+    values, labelled = log[f"value_{feature}"], log[log.label.notna()]
+    parts = list(rows_of(found, values))
+    assert (sum(parts) == 1).all()
+
+    expected = pd.DataFrame(reference.feature_row(log[rows & log.label.notna()], feature) for rows in parts)
+    expected[["benefit", "benefit_stderr"]] = [
+        range_benefit(labelled, rows[labelled.index], feature) for rows in parts
+    ]
+    for column, end in {"value_low": "min", "value_high": "max"}.items():
+        expected[column] = [np.nan if feature == "city" else values[rows].agg(end) for rows in parts]
+    shared = expected.columns.intersection(found.columns)
+    assert {"score", "fn_caused", "fp_prevented", "loss_reduction", "harm_share"} <= set(shared)
+    assert_same_table(found, expected[shared])
+
+
+def test_ranges_follow_the_data(built):
+    for feature in ["year", "latitude", "amount"]:
+        shares = scored(built, "sound", feature).predictions / 6000
+        assert 8 <= len(shares) <= 12 and shares.between(0.05, 0.15).all(), feature
+    refunds, ages = scored(built, "sound", "refund"), scored(built, "sound", "age")
+    assert refunds.value_label[0] == "0" and 4 <= len(refunds) <= 7
+    assert ages.value_label[0] == "-999" and 9 <= len(ages) <= 13
+    assert scored(built, "sound", "year").value_label.str.fullmatch(r"\d{4} to \d{4}").all()
+    assert scored(built, "sound", "latitude").value_label.str.fullmatch(r"42\.\d+ to 42\.\d+").all()
+    assert list(scored(built, "sound", "income").value_kind[-2:]) == ["range", "missing"]
+    assert set(scored(built, "sound", "city").value_label) == {*value_logs.CITIES, "(other)"}
+    assert list(scored(built, "sound", "note").value_label) == ["(other)"]
+
+
+@pytest.mark.parametrize("model", ["planted", "class weight"])
+def test_only_the_planted_values_are_harmful(built, model):
+    harmful = built.table("feature_value_scores").query("verdict == 'harmful' and model_name == @model")
+    assert set(harmful.feature) == {"amount", "city"}
+    assert list(harmful.query("feature == 'city'").value_label) == ["O'Fallon"]
+    amounts = MODELS[model].value_amount
+    found, truth = sum(rows_of(harmful.query("feature == 'amount'"), amounts)) > 0, amounts.between(85, 200)
+    assert (found & truth).sum() / (found | truth).sum() > 0.7
+
+
+def test_a_sound_model_has_no_harmful_range_and_no_margin_gives_no_verdict(built):
+    verdicts = built.table("feature_value_scores").groupby("model_name").verdict.agg(set)
+    assert verdicts["sound"] == {"helpful", "inconclusive", "idle"}
+    assert verdicts["no margin"] == {"inconclusive"}
+
+
+def test_unstable_features_say_where_they_harm(built):
+    unstable = built.table("unstable_features").query("model_name == 'planted'").set_index("feature")
+    assert set(unstable.query("potential_rank <= 2").index) == {"amount", "city"}
+    assert set(unstable.potential.dropna().index) == {"amount", "city"}
+
+    log = MODELS["planted"].dropna(subset="label")
+    there = log.value_city == "O'Fallon"
+    harm = log.weight * (log.shap_city * (1 - 2 * log.label)).clip(lower=0)
+    city = unstable.loc["city"]
+    assert (city.worst_value, city.worst_value_is_significant) == ("O'Fallon", True)
+    assert city.worst_value_share_of_harm == pytest.approx(harm[there].sum() / harm.sum())
+    assert city.worst_value_share_of_predictions == pytest.approx(log.weight[there].sum() / log.weight.sum())
+
+
+@pytest.mark.parametrize("fault", INCIDENTS)
+def test_an_incident_says_what_happened_to_the_input(built, fault):
+    _, feature, words = INCIDENTS[fault]
+    incident = built.table("feature_incidents").query("model_name == @fault and incident_rank == 1")
+    assert list(incident.feature) == [feature] and incident.has_input_changed.all()
+    assert incident.message.str.count(words).item() == 1, incident.message.item()
+
+
+def test_values_that_were_not_yet_logged_are_not_missing(built):
+    assert not set(built.table("feature_incidents").model_name) & {"logged later", "sound"}
+    assert scored(built, "logged later", "year").predictions.sum() == 1000
+
+
+def test_no_table_holds_a_rare_category_or_a_value_beside_an_id(built):
+    tables = built.query("select table_name from information_schema.tables where table_type = 'BASE TABLE'")
+    for name in tables.table_name:
+        leaks = f"select count(*) as n from {name} as t where regexp_matches(t::varchar, 'secret|hamlet')"
+        assert built.query(leaks).n.item() == 0, name
+    stored = built.query("from int_feature_audit__value_statistics")
+    assert "prediction_id" not in stored
+    assert stored.groupby(["model_name", "category"]).row_count.sum().drop("(missing)", level=1).min() >= 10
+    assert len(stored.query("model_name == 'sound' and feature == 'note'")) <= 8 * 4
+
+
+def test_an_incremental_build_equals_a_fresh_one_and_frozen_values_outlive_their_logs(warehouse, tmp_path):
+    def deliver(day, rows, seed):
+        log = simulated(seed, rows, predicted_at=START + pd.Timedelta(days=day))
+        log.to_parquet(tmp_path / "log" / f"{day}.parquet", index=False)
+
+    (tmp_path / "log").mkdir()
+    settings = {"path": tmp_path / "log", **WIDE}
+    selected = ["--select", "+feature_value_scores"]
+    for day, rows in enumerate([2100, 300, 200, 200]):
+        deliver(day, rows, day)
+    warehouse.run(*selected, **settings)
+    deliver(1, 250, 7)
+    deliver(4, 300, 8)
+    (tmp_path / "log/2.parquet").unlink()
+    fresh = Warehouse(tmp_path / "fresh").run(**settings).marts()
+    fresh["input_audit"] = fresh["input_audit"].assign(days_expired=1, rows_expired=200)
+    assert_same_marts(warehouse.run(**settings).marts(), fresh)
+
+    warehouse.run(*selected, **settings, freeze_after_days=30)
+    for day in (0, 1):
+        (tmp_path / f"log/{day}.parquet").unlink()
+    warehouse.run(*selected, "--full-refresh", **settings, freeze_after_days=30)
+    assert_same_table(warehouse.table("feature_value_scores"), fresh["feature_value_scores"])
+
+    assert warehouse.dbt("run-operation", "forget_history", "--args", "{last_day: '2026-03-02'}").success
+    left = warehouse.query(
+        "select sum(row_count) as n from int_feature_audit__value_statistics where feature = 'age'"
+    )
+    assert left.n.item() == 500
+
+
+def test_a_real_models_values_reach_the_report(tmp_path):
+    log = simulated(3, 9000)
+    data = log.filter(regex="value_(year|amount|city)").rename(columns=lambda name: name[6:])
+    data["city"] = data.city.where(data.city.isin(value_logs.CITIES)).astype("category")
+    mislabelled = log.label.mask((data.city == "O'Fallon") & (log.index % 3 == 0), 1)
+    model = lightgbm.LGBMClassifier(n_estimators=30, num_leaves=7, verbose=-1, n_jobs=1)
+    model.fit(data[:4000], mislabelled[:4000])
+    to_log(model, data[4000:], labels=log.label[4000:], values=True, path=tmp_path / "log.parquet")
+
+    result = audit(pd.read_parquet(tmp_path / "log.parquet"))
+    cities = result["feature_value_scores"].query("feature == 'city'").set_index("value_label")
+    assert (
+        cities.predictions.to_dict()
+        == data.city[4000:].astype(object).fillna("(missing)").value_counts().to_dict()
+    )
+    assert "city harms where its value is O'Fallon (" in " ".join(result.report.split())

@@ -1,0 +1,75 @@
+{# A feature's raw value is a number, a category or missing. None is unreadable. #}
+
+{# Selects `*` of a view of contributions, with each logged value as a `number` and its `octave`, or as a `category`. #}
+{% macro read_raw_values(contributions) -%}
+    select
+        *,
+        case when abs(any_number) <= 1e100 then any_number end as number,
+        case when abs(any_number) <= 1e100 then {{ octave_of('any_number') }} else 0 end as octave,
+        case when abs(any_number) <= 1e100 then '' else coalesce({{ raw_category('any_number', 'logged_text') }}, '{{ missing_label() }}') end as category
+    from (select *, coalesce(logged_number, {{ raw_text_to_number('logged_text') }}) as any_number from {{ contributions }}) as numbers
+{%- endmacro %}
+
+
+{# Some engines would read the categories 2d and 1_0 as numbers. #}
+{% macro raw_text_to_number(text) -%}
+    case when substr({{ text }}, -1) between '0' and '9' and substr({{ text }}, 1, 1) not between 'A' and 'z' then case
+        when {{ text }} like '%,%' or {{ text }} like '%!_%' escape '!' or {{ text }} like '−%' then case
+            when {{ regex_matches(text, '^[-−]?([1-9]\\d{0,2}(,\\d{3})+|\\d+)(\\.\\d+)?$') }}
+                then try_cast(replace(replace({{ text }}, ',', ''), '−', '-') as double)
+        end
+        else try_cast({{ text }} as double)
+    end end
+{%- endmacro %}
+
+
+{# For what is no finite number. NULL where it is missing. `None` is often a real category. #}
+{% macro raw_category(number, text) -%}
+    case
+        when {{ number }} between 1e100 and cast('Infinity' as double) then 'inf'
+        when {{ number }} < -1e100 then '-inf'
+        when length({{ text }}) > 9 and {{ text }} not like ' %' then rtrim(substr({{ text }}, 1, {{ limits().category_length }}))
+        when lower(trim({{ text }})) in ('true', 'false', 'none', 'inf', '-inf') then replace(lower(trim({{ text }})), 'none', 'None')
+        when lower(trim({{ text }})) not in ({{ blank_spellings() }}, 'nan', '{{ missing_label() }}')
+            then trim(substr({{ text }}, 1, {{ limits().category_length }}))
+    end
+{%- endmacro %}
+
+
+{# A number's sign and power of two, as one integer that is 0 for 0. The nudge keeps an exact power in one octave on every engine. #}
+{% macro octave_of(number) -%}
+    case when {{ number }} = 0 then 0 else cast(sign({{ number }}) * floor(log2(abs({{ number }})) + 2000.000000001e0) as integer) end
+{%- endmacro %}
+
+
+{#
+    The raw values of the scored predictions in the batches that a query lists, and perhaps in some more.
+    A prediction without any leaves one term, which records that its batch was read.
+#}
+{% macro select_raw_values(relation, view, batches) -%}
+    {%- if value_columns(view) or not execute -%}
+        {{ read_raw_values(
+            '(select * from ' ~ relation ~ " where status in ('labelled', 'pending') and (has_values or term = 'feature_audit total') and "
+            ~ narrow_log(view, batches, model_keys() + ['slice_start']) ~ ') as scored'
+        ) }}
+    {%- else -%}
+        {{ read_raw_values(
+            '(select *, cell_id as slice_id, cell_id as outcome_id, false as has_values, cast(null as double) as logged_number, '
+            ~ to_text('null') ~ ' as logged_text from ' ~ view ~ ' where 1 = 0) as nothing'
+        ) }}
+    {%- endif -%}
+{%- endmacro %}
+
+
+{% macro missing_label() %}(missing){% endmacro %}
+
+{% macro other_label() %}(other){% endmacro %}
+
+
+{% macro one_hot_flag(number, text) -%}
+    case
+        when {{ number }} = 0 or lower({{ text }}) in ('0', '0.0', 'false') then 0e0
+        when {{ number }} = 1 or lower({{ text }}) in ('1', '1.0', 'true') then 1e0
+        when {{ is_finite(number) }} or lower({{ text }}) not in ({{ blank_spellings() }}, 'nan') then 2e0
+    end
+{%- endmacro %}

@@ -1,0 +1,85 @@
+{{ materialized_as('incremental', key='grid_id') }}
+
+{%- set contributions = ref('stg_feature_audit__contributions') %}
+{%- set version = code_version([], [read_raw_values('contributions'), limits()]) %}
+{%- set pools %}
+    select *, {{ dbt.hash("pool_digest || '" ~ version ~ "'") }} as grid_id
+    from {{ ref('int_feature_audit__value_pools') }}
+    where is_scannable
+{%- endset %}
+{%- do keep_only(this, 'grid_id', pools) if is_incremental() and may_write_history() %}
+{%- set pools_to_scan %}
+    select * from ({{ pools }}) as pools
+    {% if is_incremental() %}where grid_id not in (select stored.grid_id from {{ this }} as stored){% endif %}
+{%- endset %}
+
+-- A first look at a pool's raw values: which categories to name, and how finely to cut each octave of numbers.
+with pools as (
+
+    {{ pools_to_scan }}
+
+),
+
+raw_values as (
+
+    {{ select_raw_values(contributions, contributions, pools_to_scan) }}
+
+),
+
+slices as (
+
+    select
+        slice_id,
+        term,
+        octave,
+        category,
+        count(*) as value_count,
+        sum(number) as total,
+        count(*) * var_pop(number) as spread
+    from raw_values
+    group by slice_id, term, octave, category
+
+),
+
+kinds as (
+
+    select
+        pools.grid_id,
+        pools.pool_digest,
+        slices.term,
+        slices.octave,
+        slices.category,
+        sum(slices.value_count) as value_count,
+        sqrt({{ pooled_spread('slices.spread', 'slices.value_count', 'slices.total') }} / sum(slices.value_count)) as deviation
+    from slices
+    inner join pools on slices.slice_id = pools.slice_id
+    group by pools.grid_id, pools.pool_digest, slices.term, slices.octave, slices.category
+
+),
+
+shares as (
+
+    select
+        *,
+        1e0 * value_count / sum(value_count) over (partition by grid_id, term, category) as share,
+        row_number() over (partition by grid_id, term, category = '' order by value_count desc, category asc) as commonness
+    from kinds
+
+)
+
+-- Steps are powers of two, so that the cells of any two pools nest. Each cell holds about 2% of the numbers, or less.
+select
+    pool_digest,
+    term,
+    octave,
+    category,
+    case
+        when category = '' then power(2e0, floor(1e-7 + log2(greatest(
+            deviation * least(0.47e0, 0.083e0 / share), 1e-9 * power(2e0, abs(octave) - 2000), 1e-300
+        ))))
+    end as step,
+    grid_id
+from shares
+where
+    category in ('', '{{ missing_label() }}')
+    or (value_count >= {{ limits().predictions_per_category }} and commonness <= {{ limits().categories_per_feature }})

@@ -1,0 +1,142 @@
+{{ materialized_as('incremental', key='scan_id', full_refresh=false) }}
+
+{%- set contributions = ref('stg_feature_audit__contributions') %}
+{%- set corrected = ref('int_feature_audit__corrected_contributions') %}
+{%- set pools, grids = ref('int_feature_audit__value_pools'), ref('int_feature_audit__value_grids') %}
+
+{%- set batches %}
+    select pools.*, {{ dbt.hash("pools.batch_id || grids.grid_id || '" ~ code_version([]) ~ "'") }} as scan_id
+    from {{ pools }} as pools
+    left join (select distinct pool_digest, grid_id from {{ grids }}) as grids on pools.pool_digest = grids.pool_digest
+{%- endset %}
+
+{#- Once its log has expired, what a batch has stored is the best there is. #}
+{%- do keep_only(
+    this, 'scan_id',
+    'select stored.scan_id from (select distinct scan_id, batch_id from ' ~ this ~ ') as stored inner join (' ~ batches ~ ') as batches'
+    ~ ' on stored.batch_id = batches.batch_id where stored.scan_id = batches.scan_id or not batches.is_scannable'
+) if is_incremental() and may_write_history() %}
+
+{%- set batches_to_scan %}
+    select * from ({{ batches }}) as batches
+    where is_scannable and pool_digest in (select grids.pool_digest from {{ grids }} as grids)
+    {%- if is_incremental() %} and scan_id not in (select stored.scan_id from {{ this }} as stored){% endif %}
+{%- endset %}
+{%- set needs_correction = query_rows('select 1 from (' ~ batches_to_scan ~ ') as batches where is_corrected limit 1') %}
+
+with batches as (
+
+    {{ batches_to_scan }}
+
+),
+
+grids as (
+
+    select
+        batches.slice_id,
+        grids.term,
+        grids.octave,
+        grids.category,
+        grids.step
+    from {{ grids }} as grids
+    inner join batches on grids.pool_digest = batches.pool_digest
+
+),
+
+raw_values as (
+
+    {{ select_raw_values(corrected if needs_correction else contributions, contributions, batches_to_scan) }}
+
+),
+
+gridded as (
+
+    select
+        raw_values.*,
+        coalesce(grids.category, '{{ other_label() }}') as named_category,
+        floor(raw_values.number / grids.step) as bucket,
+        case when {{ is_finite('raw_values.help') }} then raw_values.help else 0 end as finite_help,
+        case when {{ is_finite('raw_values.help') }} then raw_values.loss_reduction else 0 end as finite_loss_reduction
+    from raw_values
+    left join grids on {{ same_keys('raw_values', 'grids', ['slice_id', 'term', 'octave', 'category']) }}
+
+),
+
+-- No extremes of help are kept, since they would match a value to one of the harmful predictions.
+buckets as (
+
+    select
+        outcome_id,
+        term,
+        named_category,
+        octave,
+        bucket,
+        {{ same_value('cell') }} as cell,
+        min(number) as low,
+        max(number) as high,
+        count(*) as row_count,
+        count_if(finite_help != 0) as non_zero_count,
+        sum(weight) as w,
+        sum(weight * weight) as w2,
+        sum(weight * finite_help) as w_help,
+        sum(weight * abs(finite_help)) as w_size,
+        sum(case when {{ is_finite('help') }} then weight * abs(contribution) else 0 end) as w_contribution_size,
+        sum(weight * weight * finite_help) as w2_help,
+        sum(weight * weight * finite_help * finite_help) as w2_help_sq,
+        sum(case when {{ is_hit('finite_help') }} and {{ is_finite('help') }} then weight else 0 end) as hit_w,
+        sum(case when {{ is_hit('finite_help') }} then weight * finite_help else 0 end) as hit_w_help,
+        sum(weight * {{ task().get('miss', '0e0') }}) as w_miss,
+        sum(weight * finite_loss_reduction) as w_loss_reduction,
+        sum(weight * weight * finite_loss_reduction) as w2_loss_reduction,
+        sum(weight * weight * finite_loss_reduction * finite_loss_reduction) as w2_loss_reduction_sq,
+        sum(case when is_decisive and finite_help != 0 then weight else 0 end) as w_decisive
+    from gridded
+    group by outcome_id, term, named_category, octave, bucket
+
+),
+
+cells as (
+
+    select
+        buckets.*,
+        {% for column in model_keys() + ['slice_start', 'period_start', 'true_class', 'predicted_class', 'margin_source'] -%}
+            buckets.cell.{{ column }}{{ ',' if not loop.last }}
+        {% endfor %}
+    from buckets
+
+)
+
+select
+    cells.model_name,
+    cells.model_version,
+    cells.dataset,
+    cells.period_start,
+    cells.true_class,
+    cells.predicted_class,
+    cells.margin_source,
+    cells.term as feature,
+    nullif(cells.named_category, '') as category,
+    min(cells.low) over bucket as low,
+    max(cells.high) over bucket as high,
+    cells.row_count,
+    cast(cells.non_zero_count as bigint) as non_zero_count,
+    cells.w,
+    cells.w2,
+    cells.w_help,
+    cells.w_size,
+    cells.w_contribution_size,
+    cells.w2_help,
+    cells.w2_help_sq,
+    cells.hit_w,
+    cells.hit_w_help,
+    cells.w_miss,
+    cells.w_loss_reduction,
+    cells.w2_loss_reduction,
+    cells.w2_loss_reduction_sq,
+    cells.w_decisive,
+    batches.is_corrected,
+    batches.batch_id,
+    batches.scan_id
+from cells
+inner join batches on {{ same_keys('cells', 'batches', model_keys() + ['slice_start']) }}
+window bucket as (partition by batches.slice_id, cells.term, cells.octave, cells.bucket)

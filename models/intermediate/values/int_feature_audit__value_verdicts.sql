@@ -1,0 +1,153 @@
+{{ config(materialized='ephemeral') }}
+
+{%- set series = model_keys() | join(', ') %}
+{%- set feature = series ~ ', feature' %}
+{%- set range = feature ~ ', value_label' %}
+{%- set has_sides = 'is_over' in task() %}
+
+with classes as (
+
+    select
+        {{ series }},
+        true_class,
+        calibrated_share * sum(predictions) over whole / predictions as calibrated_weight,
+        sum(predictions * mean_loss) over whole / sum(predictions) over whole as model_loss
+    from {{ ref('int_feature_audit__classes') }}
+    where scope = 'overall'
+    window whole as (partition by {{ series }})
+
+),
+
+-- Without a margin there is only help, which four sound features in ten lack somewhere. Such ranges get no verdict.
+outcomes as (
+
+    select
+        *,
+        {{ task().is_over if has_sides else 'true_class' }} as side
+    from {{ ref('int_feature_audit__value_outcomes') }}
+    where true_class is not null and margin_w > 0
+
+),
+
+counted as (
+
+    select
+        outcomes.*,
+        classes.calibrated_weight,
+        classes.model_loss
+    from outcomes
+    left join classes on {{ same_keys('outcomes', 'classes', model_keys() + ['true_class']) }}
+
+),
+
+-- A range of over half the predictions leaves too few others to go by.
+shares as (
+
+    select
+        *,
+        sum(row_count) over (partition by {{ feature }}) - sum(row_count) over same_side as other_side_rows,
+        sum(w_miss) over same_side as misses,
+        case
+            when 2 * sum(row_count) over (partition by {{ range }}) <= sum(row_count) over (partition by {{ feature }})
+                then sum(w_miss) over (partition by {{ range }}, side) / nullif(sum(w_miss) over same_side, 0)
+        end as share_of_misses
+    from counted
+    window same_side as (partition by {{ feature }}, side)
+
+),
+
+-- Each range is judged twice. First, at the calibration that the model has outside it.
+-- Among many classes no prediction is too high or too low, and each class counts as often as the model expects it.
+first_view as (
+
+    select
+        *,
+        {{ balancing_weight('misses', 'share_of_misses') if has_sides else 'coalesce(calibrated_weight, 1)' }} as first_weight,
+        min(other_side_rows) over (partition by {{ feature }}) >= 10 as has_both_sides
+    from shares
+
+),
+
+totals as (
+
+    select
+        *,
+        sum(first_weight * w_loss_reduction) over in_range * sum(margin_w) over in_range
+        / nullif(sum(first_weight * margin_w) over in_range, 0) as total_benefit
+    from first_view
+    window in_range as (partition by {{ range }})
+
+),
+
+ranked as (
+
+    select
+        *,
+        dense_rank() over (
+            partition by {{ series }} order by {{ sort_key('total_benefit', 6) }} asc nulls last, feature asc, value_label asc
+        ) as harm_rank
+    from totals
+
+),
+
+-- Second, at the calibration outside the model's worst range, whose harm must not rub off on the others.
+second_view as (
+
+    select
+        *,
+        {{ balancing_weight(
+            'misses', 'max(case when harm_rank = 1 then share_of_misses end) over (partition by ' ~ series ~ ', side)'
+        ) if has_sides else '1e0' }} as second_weight
+    from ranked
+
+),
+
+ranges as (
+
+    select
+        {{ range }},
+        {% for view in ['first', 'second'] -%}
+            sum({{ view }}_weight * margin_w) as {{ view }}_w,
+            sum({{ view }}_weight * w_loss_reduction) / nullif(sum({{ view }}_weight * margin_w), 0) as {{ view }}_benefit,
+            {% for sum in ['margin_w2', 'w2_loss_reduction', 'w2_loss_reduction_sq'] -%}
+                sum(power({{ view }}_weight, 2) * {{ sum }}) as {{ view }}_{{ sum }},
+            {% endfor -%}
+        {% endfor -%}
+        sum(margin_non_zero_count) as non_zero_count,
+        bool_and(has_both_sides) as has_both_sides,
+        max(model_loss) as model_loss
+    from second_view
+    group by {{ range }}
+
+),
+
+-- Which classes fall into a range is the very thing that is judged, so unlike a feature's, this error includes it.
+errors as (
+
+    select
+        *,
+        {% for view in ['first', 'second'] -%}
+            {{ mean_stderr(
+                view ~ '_benefit', view ~ '_w', view ~ '_margin_w2', view ~ '_w2_loss_reduction', view ~ '_w2_loss_reduction_sq'
+            ) }} as {{ view }}_stderr,
+        {% endfor -%}
+        {{ critical_z(0.05, 'count(*) over (partition by ' ~ series ~ ')') }} as critical_z
+    from ranges
+
+)
+
+-- Where another feature misleads, a weak one seems to as well. So harm must also reach 2% of the model's loss.
+select
+    {{ range }},
+    second_benefit as benefit,
+    case when non_zero_count > 1 then second_stderr end as benefit_stderr,
+    case
+        when non_zero_count = 0 then 'idle'
+        when non_zero_count < 30 or not has_both_sides then 'inconclusive'
+        when
+            first_benefit < -greatest(critical_z * first_stderr, model_loss / 50)
+            and second_benefit < -greatest(critical_z * second_stderr, model_loss / 50) then 'harmful'
+        when first_benefit > critical_z * first_stderr and second_benefit > critical_z * second_stderr then 'helpful'
+        else 'inconclusive'
+    end as verdict
+from errors

@@ -1,0 +1,4 @@
+models:
+  - name: int_feature_audit__value_verdicts
+    description: >
+      Whether a feature helps or harms in each of its ranges.
