@@ -249,7 +249,7 @@ def test_columns_that_are_no_contributions_are_named(warehouse, tmp_path):
         "sound": log,
         "calibrated": log.assign(probability=1 / (1 + (1 / log.probability - 1) ** 0.2)),
         "some features": log.drop(columns=log.columns[2]),
-        "flag": log.assign(is_new=1 * (noise[0] > 0)),
+        "small": log.assign(latency=0.1 + 0.8 * (noise[0] > 0)),
         "raw": log.assign(height=170 + 9 * noise[1], balance=200 * noise[2]),
     }
     for name, rows in strays.items():
@@ -259,16 +259,16 @@ def test_columns_that_are_no_contributions_are_named(warehouse, tmp_path):
     warehouse.refusal(path=tmp_path / "*.csv", features="*")
     messages = warehouse.query("from int_feature_audit__problems").message
     named = messages.str.extract(r"takes column (\w+)")[0]
-    assert sorted(named) == ["balance", "is_new", "offset"]
+    assert sorted(named) == ["balance", "latency", "offset"]
 
 
-@pytest.mark.parametrize("stray", ["is_new", "latency", None])
+@pytest.mark.parametrize("stray", ["latency", None])
 def test_a_small_stray_column_is_named_without_a_probability(stray, warehouse, tmp_path):
     log = logs.simulated(1)
     log = logs.contributions(log).round(2).assign(label=log.label, prediction=1 * (log.probability >= 0.4))
     noise = np.random.default_rng(0).random(len(log))
     if stray:
-        log[stray] = {"is_new": 1 * (noise > 0.5), "latency": 0.8 * noise}[stray]
+        log[stray] = 0.8 * noise
     else:
         log.loc[noise < 0.1, "prediction"] ^= 1
     log.to_csv(tmp_path / "log.csv", index=False)
@@ -278,9 +278,26 @@ def test_a_small_stray_column_is_named_without_a_probability(stray, warehouse, t
     assert f"takes column {stray}," in errors if stray else not errors
 
 
+@pytest.mark.parametrize("are_strays", [True, False])
+def test_columns_that_are_never_negative_must_add_up(are_strays, warehouse, tmp_path):
+    log = logs.simulated(1, 60)
+    log = log[["label", "probability"]].join(logs.contributions(log))
+    first, second = log.columns[2:4]
+    if are_strays:
+        log[["latency", "load"]] = np.random.default_rng(0).random((len(log), 2))
+    else:
+        log[[first, second]] -= log[[first, second]].min()
+    log.to_csv(tmp_path / "log.csv", index=False)
+
+    select = ["--select", "+stg_feature_audit__log_rows"]
+    errors = errors_of(warehouse.dbt("run", *select, path=tmp_path / "log.csv", features="*"))
+    assert "takes column latency and load," in errors if are_strays else not errors
+
+
 def test_a_feature_in_a_map_that_is_named_like_a_role(warehouse, tmp_path):
-    log = logs.simulated(1, 20, ["age", "weight", "segment"]).assign(weight=70, segment="retail")
+    raw = {"weight": 70, "segment": "retail", "model_name": "Golf"}
+    log = logs.simulated(1, 20, ["age", *raw]).assign(**raw)
     path = logs.write_maps(log, tmp_path / "log.parquet")
     message = warehouse.refusal(path=path)
-    assert "{weight: null}" in message and "{segment: null}" in message
-    warehouse.score(path=path, columns={"weight": None, "segment": "segment"})
+    assert all(f"{{{role}: null}}" in message for role in raw)
+    warehouse.score(path=path, columns={"weight": None, "segment": "segment", "model_name": None})

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -50,6 +51,9 @@ VECTORS = [
     {"type": 0, "size": 3, "indices": [0, 1, 2], "values": [-0.5, 0.125, 2.0]},
 ]
 NAMED = {"feature_names": ["a", "b"]}
+KEYED = [{name: {"yes": value, "no": -value} for name, value in row.items()} for row in ROWS]
+YES_OR_NO = {"label": ["yes", "no", "yes"], "probability": [{"no": 1 - p, "yes": p} for p in PROBABILITIES]}
+NOISE = np.random.default_rng(0).normal(size=(3, 30)).round(4)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +63,7 @@ NAMED = {"feature_names": ["a", "b"]}
         ("csv", RECORDS, {}, {}),
         ("jsonl", UNCLEAR, {}, {"columns": {"contribution": "y"}}),
         ("parquet", BY_CLASS, {"label": ["yes", "no", "yes"]}, {"positive_label": "yes"}),
+        ("csv", KEYED, YES_OR_NO, {"positive_label": "yes"}),
         ("parquet", LISTS, {}, {}),
         ("jsonl", None, {"feature": each(lambda n, v: n), "contribution": each(lambda n, v: v)}, {}),
         ("jsonl", [{n: [-v, v] for n, v in row.items()} for row in ROWS], {}, {}),
@@ -70,7 +75,18 @@ NAMED = {"feature_names": ["a", "b"]}
             NAMED,
         ),
     ],
-    ids=["records", "printed", "picked", "by class", "lists", "list columns", "pairs", "matrix", "vectors"],
+    ids=[
+        "records",
+        "printed",
+        "picked",
+        "by class",
+        "keyed",
+        "lists",
+        "columns",
+        "pairs",
+        "matrix",
+        "vectors",
+    ],
 )
 def test_nested_forms(suffix, cells, columns, settings, warehouse, tmp_path):
     rows = read(warehouse, write(tmp_path / f"log.{suffix}", cells, **columns), **settings)
@@ -78,22 +94,47 @@ def test_nested_forms(suffix, cells, columns, settings, warehouse, tmp_path):
     assert list(rows.probability) == PROBABILITIES
 
 
+def refusal_of(cells, warehouse, path, **settings):
+    path.write_text("\n".join(json.dumps({"type": "TP", "contribution_map": cell}) for cell in cells))
+    return errors_of(warehouse.dbt("run", "--select", "+stg_feature_audit__log_rows", path=path, **settings))
+
+
 @pytest.mark.parametrize(
-    ("text", "settings", "mention"),
+    ("record", "role"),
     [
-        (json.dumps({"type": "TP", "contribution_map": UNCLEAR[0]}), {}, "{contribution: FIELD}"),
-        (
-            "\n".join(json.dumps({"type": "TP", "contribution_map": [i % 2 + 1, i, -i]}) for i in range(20)),
-            NAMED,
-            "either end",
-        ),
+        (UNCLEAR[0][0], "contribution"),
+        ({"feature": "a", "value": 52, "shap": "0.5"}, "contribution"),
+        ({"feature": "a", "value": -0.5, "importanceRank": 1, "abs_shap": 0.5}, "contribution"),
+        ({"feature": 0, "value": "Paris", "shap": 0.5}, "feature"),
     ],
-    ids=["two numbers", "two biases"],
+    ids=["two numbers", "in quotes", "rank and size", "numbered feature"],
 )
-def test_what_the_rows_leave_open_is_asked(text, settings, mention, warehouse, tmp_path):
-    (tmp_path / "log.jsonl").write_text(text)
-    select = ["--select", "+stg_feature_audit__log_rows"]
-    assert mention in errors_of(warehouse.dbt("run", *select, path=tmp_path / "log.jsonl", **settings))
+def test_a_field_that_is_in_doubt_is_asked_for(record, role, warehouse, tmp_path):
+    assert f"{{{role}: FIELD}}" in refusal_of([[record]], warehouse, tmp_path / "log.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [
+        (np.arange(30) % 2 + 1, NOISE[2]),
+        (np.arange(30) % 2 + 1 + NOISE[0] / 1000, NOISE[2]),
+        (NOISE[0] / 1000, NOISE[2]),
+        (np.zeros(30), abs(NOISE[2])),
+        (np.full(30, -0.4), np.full(30, 0.25)),
+    ],
+    ids=["two biases", "two sampled biases", "sampled near 0", "0", "stuck feature"],
+)
+def test_a_bias_that_may_be_at_either_end_is_asked_for(first, last, warehouse, tmp_path):
+    arrays = np.column_stack([first, NOISE[1], last]).tolist()
+    assert "either end" in refusal_of(arrays, warehouse, tmp_path / "log.jsonl", **NAMED)
+
+
+def test_a_sampled_bias_at_the_front(warehouse, tmp_path):
+    arrays = np.column_stack([-0.4 + NOISE[0] / 1000, *NOISE[1:]]).tolist()
+    log = pd.DataFrame({"prediction_id": range(10, 40), "type": "TP", "contribution_map": arrays})
+    log.to_parquet(tmp_path / "log.parquet")
+    rows = read(warehouse, tmp_path / "log.parquet", **NAMED)
+    assert [[values[name] for values in rows["values"]] for name in "ab"] == NOISE[1:].tolist()
 
 
 def test_odd_lines_in_csv_files(warehouse, tmp_path):
@@ -148,7 +189,9 @@ def test_dates_whose_column_shows_their_order(dates, days, warehouse, tmp_path):
 
 def test_what_a_star_takes(warehouse, tmp_path):
     log = (
-        pd.DataFrame(ROWS).rename(columns={"a": "weight", "b": "segment"}).assign(unused=0, c=[0.1, 0.2, 0.3])
+        pd.DataFrame(ROWS)
+        .rename(columns={"a": "weight", "b": "model_name"})
+        .assign(unused=0, c=[0.1, 0.2, 0.3])
     )
     probability = 1 / (1 + 2.718281828 ** (0.4 - log.sum(axis=1)))
     others = {"row": [0, 7, 14], "at": [1.7e9, 1.7e9 + 0.5, 1.8e9], "none": -0.4, "type": ["x", "y", "x"]}
@@ -159,11 +202,22 @@ def test_what_a_star_takes(warehouse, tmp_path):
     assert set(zip(rows.weight, rows.base_value, strict=True)) == {(1, -0.4)}
 
 
+def test_a_star_leaves_out_flags_and_hashed_ids(warehouse, tmp_path):
+    flags = {"fold": np.arange(30) % 3, "is_new": 1 * (NOISE[2] > 0), "hash": (NOISE[2] * 1e15).astype(int)}
+    pd.DataFrame({"type": "TP", "a": NOISE[0], "b": NOISE[1]} | flags).to_csv(
+        tmp_path / "log.csv", index=False
+    )
+    assert list(read(warehouse, tmp_path / "log.csv", features="*")["values"][0]) == ["a", "b"]
+
+
 def test_raw_columns_take_no_role(warehouse, tmp_path):
-    raw = {"weight": [50, 60, 70], "segment": list("xyz"), "type": list("pqr")}
+    raw = {"weight": [50, 60, 70], "prediction": [0, 0, 0]}
+    raw |= {name: list("xyz") for name in ["segment", "type", "model_name", "model_version", "dataset"]}
     shap = {f"shap_{name}": [0.1, 0.2, 0.3] for name in raw}
     rows = read(warehouse, write(tmp_path / "log.csv", None, **raw, **shap), features="shap_*")
-    assert set(zip(rows.weight, rows.segment, rows.status, strict=True)) == {(1, "default", "labelled")}
+    assert set(zip(rows.weight, rows.status, strict=True)) == {(1, "labelled")}
+    assert set(rows[["segment", "model_name", "model_version", "dataset"]].stack()) == {"default"}
+    assert list(rows.predicted_class) == ["positive", "negative", "positive"]
 
 
 def test_the_latest_long_row_says_what_the_prediction_was(warehouse, tmp_path):

@@ -22,7 +22,7 @@
 
     {# A column named like a feature holds that feature's raw values. In a map, only the scan sees the names. #}
     {% set features = layout.get('feature_columns', []) | map(attribute='feature') | list + setting_list('feature_names') %}
-    {% for role in ['weight', 'segment'] if role not in setting('columns') and role in features | map('lower') %}
+    {% for role in optional_keys() + ['label', 'prediction', 'probability'] if role not in setting('columns') and role in features | map('lower') %}
         {% do found.pop(role, none) %}
     {% endfor %}
 

@@ -60,12 +60,28 @@
         {% if positive_classes()[0] == '1' -%}
             case when round(try_cast({{ regex_replace(text, pair, '\\1') }} as double) + {{ second }}, 3) in (0, 1) then {{ second }} end,
         {%- endif %}
+        {{ positive_entry(text) }},
         case lower(trim({{ text }}))
             when 'nan' then cast('NaN' as double)
             when 'inf' then cast('Infinity' as double)
             when '-inf' then cast('-Infinity' as double)
         end
     )
+{%- endmacro %}
+
+
+{# Of a value for each of two named classes, as in {"no": 0.3, "yes": 0.7}, the positive one's. #}
+{% macro positive_entry(text) -%}
+    {%- set entry = '["\']?([^,"\']*?)["\']?\\s*[:=]\\s*([^\\s,]+)' -%}
+    {%- set parts = [] -%}
+    {%- for group in '1234' -%}
+        {%- do parts.append(regex_replace(text, '^[{]' ~ entry ~ ',\\s*' ~ entry ~ '[}]$', '\\' ~ group)) -%}
+    {%- endfor -%}
+    {%- set first, second = 'try_cast(' ~ parts[1] ~ ' as double)', 'try_cast(' ~ parts[3] ~ ' as double)' -%}
+    {%- set positive = text_literals(positive_classes() + (['true'] if '1' in positive_classes() else [])) | join(', ') -%}
+    case when round({{ first }} + {{ second }}, 3) in (0, 1) then
+        case when lower({{ parts[0] }}) in ({{ positive }}) then {{ first }} when lower({{ parts[2] }}) in ({{ positive }}) then {{ second }} end
+    end
 {%- endmacro %}
 
 

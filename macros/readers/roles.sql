@@ -8,6 +8,10 @@
 {% endmacro %}
 
 
+{# The roles that weigh or split a log. Any value fits them, so a raw feature of that name would go unnoticed. #}
+{% macro optional_keys() %}{{ return(['weight', 'segment'] + model_keys()) }}{% endmacro %}
+
+
 {# Role → column, for the roles that the source has. #}
 {% macro find_roles(source, wanted) %}
     {% set by_name = columns_by_name(source) %}

@@ -3,18 +3,23 @@
 {% macro sample_of(source) %}(select * from {{ source.relation }} limit 1000) as sample_rows{% endmacro %}
 
 
+{# CTEs that end in `summed`: the first rows, each with its `probability`, `names`, `amounts` and their `total`. #}
+{% macro summed_sample(layout, shape) -%}
+    shaped as (
+        select
+            {% for name, expression in shape.columns.items() %}{{ expression }} as {{ name }}, {% endfor %}
+            {{ read_number(layout.roles.probability) }} as probability
+        from {{ sample_of(layout.source) }}
+    ),
+    listed as (select probability, {{ shape.names }} as names, {{ shape_amounts(shape) }} as amounts from shaped),
+    summed as (select *, {{ list_sum('amounts') }} as total from listed)
+{%- endmacro %}
+
+
 {# Name → what its values are like, and by how much the rows' sums miss their margins. #}
 {% macro profile_values(layout, shape) %}
-    {% set probability = read_number(layout.roles.probability) %}
     {% set query %}
-        with shaped as (
-            select
-                {% for name, expression in shape.columns.items() %}{{ expression }} as {{ name }}, {% endfor %}
-                {{ probability }} as probability
-            from {{ sample_of(layout.source) }}
-        ),
-        listed as (select probability, {{ shape.names }} as names, {{ shape_amounts(shape) }} as amounts from shaped),
-        summed as (select *, {{ list_sum('amounts') }} as total from listed)
+        with {{ summed_sample(layout, shape) }}
         select
             term, count(*), count(distinct round(amount, 5)), min(amount), max(amount), min(amount = floor(amount)),
             max(case when {{ is_finite('total + probability') }} then abs(
@@ -29,10 +34,25 @@
         {% do profiles.update({name: {
             'count': count, 'distinct_count': distinct_count, 'least': least, 'greatest': greatest, 'is_whole': is_whole,
             'is_zero': least == greatest == 0, 'is_constant': count >= 3 and greatest - least < 1e-5,
+            'is_steady': count >= 3 and greatest - least < [1e-5, least | abs / 10 if count >= 10 else 0] | max,
             'adds_up': miss is not none and miss < 0.01,
         }}) %}
     {% endfor %}
     {{ return(profiles) }}
+{% endmacro %}
+
+
+{# The share of the margin's variance that the rows' sums leave unexplained. None where the rows cannot tell. #}
+{% macro unexplained_share(layout, shape) %}
+    {% set margin = 'probability' if setting('units') == 'probability' else 'ln(probability / (1 - probability))' %}
+    {% set query %}
+        with {{ summed_sample(layout, shape) }}
+        select 1 - power(covar_pop(total, {{ margin }}), 2) / nullif(var_pop(total) * var_pop({{ margin }}), 0)
+        from summed
+        where abs(total) < 1e100 and probability between 0.001 and 0.999
+        having count(*) >= 20
+    {% endset %}
+    {{ return(query_column(query) | first | default(none)) }}
 {% endmacro %}
 
 

@@ -7,10 +7,14 @@
     {% set bias_last = named_array(layout, names + bias_names()[:1], [names | length, names | length + 1]) %}
     {% set profiles = profile_values(layout, bias_last) %}
     {% set first, last = profiles.get(names[0]), profiles.get(bias_names()[0]) %}
-    {% if first and last and not first.is_zero %}
-        {% if first.is_constant and (last.is_zero or not last.is_constant) %}
+    {% if first and last and not (first.is_zero and last.is_steady) %}
+        {# An unused or stuck feature is steady too. The biases of several models take few values, keep their sign, or vary little. #}
+        {% set is_like_biases = first.distinct_count < last.distinct_count and 5 * first.distinct_count <= first.count
+            or first.count >= 20 and last.least < 0 < last.greatest
+            and (first.least * first.greatest > 0 or 20 * (first.greatest - first.least) < last.greatest - last.least) %}
+        {% if first.is_steady and not first.is_zero and (last.is_zero or not last.is_steady) %}
             {{ return(named_array(layout, bias_names()[1:2] + names, [names | length + 1])) }}
-        {% elif first.distinct_count < last.distinct_count and 5 * first.distinct_count <= first.count %}
+        {% elif first.is_steady or is_like_biases %}
             {% do refuse(
                 subject ~ ' has one value more than there are names, and the bias may be at either end. '
                 ~ 'Put the name bias in its place in feature_audit_feature_names.'

@@ -27,7 +27,11 @@
 {% macro unreadable_contribution(name, text) -%}
     case when {{ text_to_number(text) }} is null and lower(trim({{ text }})) not in ({{ blank_spellings() }})
         then 'the contribution of "' || {{ name }} || '" is "' || substr({{ text }}, 1, 60)
-            || '", not one number. Correct it or leave that column out. For a value per class, set feature_audit_task: multiclass'
+            || '", not one number. Correct it or leave that column out'
+            || case when {{ regex_matches(text, '^[\\[{].*[\\]}]$') }} then
+                '. Of two classes, log the positive one, or name it by a path such as contribution_map.1 in '
+                || 'feature_audit_columns. For more, set feature_audit_task: multiclass'
+            else '' end
     end
 {%- endmacro %}
 

@@ -49,14 +49,20 @@
         'feature': '(?i)(?!.*val).*(feature|name|column|variable|term|key)',
         'contribution': '(?i).*(shap|contrib|attribut|importance|strength|score|effect|phi)',
     }[role] %}
-    {% set of_type, so_called = [], [] %}
-    {% for field in fields if (field.name == given if given else field.kind != 'boolean' and field.holds_text == (role == 'feature')) %}
-        {% do of_type.append(field) %}
+    {% set derived = '(?i)(.*[^a-z])?(abs|rank|order|pct|percent|std|magnitude)|(?-i:.*[a-z](Abs|Rank|Order|Pct|Percent|Std|Magnitude))' %}
+    {% set of_type, others, so_called, telling = [], [], [], [] %}
+    {% for field in fields if field.kind != 'boolean' %}
+        {% do (of_type if field.holds_text == (role == 'feature') else others).append(field) %}
         {% do so_called.append(field) if modules.re.match(called, field.name) %}
+        {% do telling.append(field) if role == 'feature' or not modules.re.match(derived, field.name) %}
     {% endfor %}
-    {% for candidates in [of_type, so_called] if candidates | length == 1 %}
+    {# Beside a contribution in quotes, or a feature's number, the only field of the right type is the raw value. #}
+    {% set is_type_enough = of_type | length == 1 and not (others[1:] and others | select('in', so_called) | list) %}
+    {% set likely = (of_type if is_type_enough else of_type | select('in', so_called)) | select('in', telling) %}
+    {% set candidates = (fields | selectattr('name', '==', given) if given else likely) | list %}
+    {% if candidates | length == 1 %}
         {{ return(candidates[0]) }}
-    {% endfor %}
+    {% endif %}
     {% do refuse(
         'cannot tell which field in column ' ~ column.name ~ ' of ' ~ log_name() ~ ' is the ' ~ role ~ ': '
         ~ fields | map(attribute='name') | join(', ') ~ '. Name it in feature_audit_columns: {' ~ role ~ ': FIELD}.'

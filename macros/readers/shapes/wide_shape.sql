@@ -50,7 +50,7 @@
         {{ return({'shape': 'wide', 'feature_columns': columns}) }}
     {% endif %}
     {% set doubtful = [] %}
-    {% for role in ['weight', 'segment'] if role in layout.roles and role not in setting('columns') %}
+    {% for role in optional_keys() if role in layout.roles and role not in setting('columns') %}
         {% do doubtful.append(dict(layout.roles[role], feature=layout.roles[role].name)) %}
     {% endfor %}
     {% for name, values in (profile_values(layout, wide_shape(dict(layout, feature_columns=doubtful))) if doubtful else {}).items() %}
@@ -62,23 +62,21 @@
     {% set features, constants = [], [] %}
     {% for column in columns %}
         {% set values = profiles.get(column.feature) %}
-        {% if values and has_fractions and values.least >= 0 and (values.least > 1000 or values.is_whole and values.greatest >= 10) %}
-            {% do tell('leaving out column ' ~ column.name ~ ', which holds ids, times or counts') %}
+        {% if values and has_fractions and (values.least > 1000 or values.is_whole and (
+            values.least >= 0 and values.greatest >= 10 or values.count >= 20 and not values.is_constant
+        )) %}
+            {% do tell('leaving out column ' ~ column.name ~ ', which holds ids, times, counts or flags') %}
         {% else %}
             {% do features.append(column) %}
         {% endif %}
     {% endfor %}
 
-    {# With a probability, the gate checks every row's sum against it. #}
-    {% if 'probability' not in layout.roles %}
-        {% for name in find_spoilers_of_order(layout, wide_shape(dict(layout, feature_columns=features))) %}
-            {% do refuse(
-                layout.source.name ~ ': feature_audit_features takes column ' ~ name ~ ', but the contributions explain the '
-                ~ 'predicted classes only without it. If it has a role, name it in feature_audit_columns. Otherwise list '
-                ~ 'the features in feature_audit_features.'
-            ) %}
-        {% endfor %}
-    {% endif %}
+    {% set strays = find_stray_columns(dict(layout, feature_columns=features), profiles) %}
+    {% do refuse(
+        layout.source.name ~ ': feature_audit_features takes column ' ~ strays | join(' and ') ~ ', but only the other columns '
+        ~ 'explain the predictions. If it has a role, name it in feature_audit_columns. Otherwise list the features in '
+        ~ 'feature_audit_features.'
+    ) if strays %}
 
     {# A constant is the bias if the rows add up with it alone. A stuck feature would leave the real bias missing. #}
     {% set profiles = profiles if features | length == columns | length
@@ -101,6 +99,22 @@
     {% set before, _, after = pattern.partition('*') %}
     {% set match = modules.re.match('(?is)' ~ modules.re.escape(before) ~ '(.+)' ~ modules.re.escape(after) ~ '$', name) %}
     {{ return(match.group(1) if match else none) }}
+{% endmacro %}
+
+
+{# With a probability, the gate finds one stray column in all rows. Several show together, by never being negative. #}
+{% macro find_stray_columns(layout, profiles) %}
+    {% if 'probability' not in layout.roles %}
+        {{ return(find_spoilers_of_order(layout, wide_shape(layout))) }}
+    {% endif %}
+    {% set suspects = [] %}
+    {% for column in layout.feature_columns if column.feature in profiles %}
+        {% do suspects.append(column.feature) if profiles[column.feature].least >= 0 and not profiles[column.feature].is_constant %}
+    {% endfor %}
+    {% set others = layout.feature_columns | rejectattr('feature', 'in', suspects) | list %}
+    {% set with_them = unexplained_share(layout, wide_shape(layout)) if suspects[1:] and others else none %}
+    {% set without = unexplained_share(layout, wide_shape(dict(layout, feature_columns=others))) if (with_them or 0) > 1e-4 else none %}
+    {{ return(suspects if without is not none and without < with_them / 20 else []) }}
 {% endmacro %}
 
 
@@ -128,7 +142,7 @@
         {% set column = find_column(layout.source, by_name, name) %}
         {% if column is none %}
             {{ return([]) }}
-        {% elif column.name not in with_role or (name | lower in ['weight', 'segment'] and name | lower not in setting('columns')) %}
+        {% elif column.name not in with_role or (name | lower in optional_keys() and name | lower not in setting('columns')) %}
             {% do selected.append(dict(column, feature=name)) %}
         {% elif column.sql not in layout.bias_columns | map(attribute='sql') %}
             {% do refuse(

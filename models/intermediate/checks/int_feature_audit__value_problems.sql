@@ -9,7 +9,9 @@ with suspects as (
         case lower(statistics.feature)
             when 'weight'
                 then {{ 'false' if 'weight' in setting('columns') else 'cells.w != cells.row_count or cells.w2 != cells.w' }}
-            when 'segment' then {{ 'false' if 'segment' in setting('columns') else "cells.segment != 'default'" }}
+            {% for key in optional_keys() if key != 'weight' and key not in setting('columns') -%}
+                when '{{ key }}' then cells.{{ key }} != 'default'
+            {% endfor -%}
         end as is_also_a_role,
         greatest(-statistics.min_help, statistics.max_help) > {{ largest }} as is_huge
     from {{ ref('int_feature_audit__statistics') }} as statistics
