@@ -232,6 +232,17 @@ def test_the_latest_long_row_says_what_the_prediction_was(warehouse, tmp_path):
     assert "rows that differ" in contested.rejection
 
 
+def test_long_rows_as_people_type_them(warehouse, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "prediction_id; label; probability; weight; feature; contribution\n"
+        "1; 1; 0,8; 1; a; 0,5\n1; 1; 0,8; 1;b ; 0,7\n2; 1; 0,8;1.500; a; 0,5\n3; 1; 0.8;1.500; a; 0.5\n"
+    )
+    padded, unclear, plain = read(warehouse, tmp_path / "log.csv").itertuples()
+    assert padded.values == {"a": 0.5, "b": 0.7}
+    assert 'weight "1.500" is ambiguous' in unclear.rejection
+    assert plain.weight == 1.5
+
+
 def test_a_repeated_key_rejects_its_row_in_a_map_of_any_length(warehouse, tmp_path):
     maps = []
     for length in [0, 1, 2, 7, 60, 250, 251, 600]:

@@ -54,6 +54,12 @@ with typed as (
                         then
                             'the comma in the weight "' || {{ to_text(columns.weight.sql) }}
                             || '" is ambiguous. Write it with a point, or none'
+                    when
+                        {{ regex_matches(to_text(columns.weight.sql), '^[1-9]\\d{0,2}\\.\\d{3}$') }}
+                        and {{ regex_matches(read_text(columns.probability), '^0,\\d+$') }}
+                        then
+                            'the point in the weight "' || {{ to_text(columns.weight.sql) }}
+                            || '" is ambiguous beside decimal commas. Write it without one'
                 end,
             {% endif -%}
             {{ unreadable_time(columns.predicted_at) }},
