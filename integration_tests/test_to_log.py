@@ -442,11 +442,12 @@ def test_what_a_library_cannot_explain_gets_a_remedy(path: Path) -> None:
     with pytest.raises(ValueError, match="without model_output='log_loss'"):
         to_log(explainer(X, Y))
 
-    unscaled = CLASSIFIERS["catboost"]().fit(X, Y)
-    model = unscaled.copy()
+    model = CLASSIFIERS["catboost"]().fit(X, Y)
     model.set_scale_and_bias(2, 0.5)
-    with pytest.raises(ValueError, match=r"set_scale_and_bias\(1, 0\)"):
+    with pytest.raises(ValueError, match=r"set_scale_and_bias\(1, 0\.0\)"):
         to_log(model, X)
+    unscaled = model.copy()
+    unscaled.set_scale_and_bias(1, 0.0)
     probability = model.predict_proba(X)[:, 1]
     check(to_log(unscaled, X, labels=Y, probability=probability, path=path), probability, Y)
 

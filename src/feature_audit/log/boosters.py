@@ -137,8 +137,8 @@ def from_catboost(model: Any, data: Any) -> Explained:
     units = _objective_units("catboost", objective)
     if model.get_scale_and_bias()[0] != 1:
         raise ValueError(
-            "CatBoost has no contributions for a scaled model. Pass a copy after set_scale_and_bias(1, 0), "
-            "with probability=model.predict_proba(data) from the scaled one."
+            "CatBoost has no contributions for a scaled model. Pass a copy after "
+            "set_scale_and_bias(1, 0.0), with probability= and prediction= from the scaled one."
         )
 
     names = model.feature_names_
