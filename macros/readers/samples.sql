@@ -83,7 +83,7 @@
         ),
         others as (
             select *, total - {{ direction }} * coalesce(amount, 0) as rest
-            from ({{ select_unnested('bounded', ['is_high', 'total', 'low', 'high'], 'names', 'amounts') }}) as unnested
+            from ({{ select_unnested('bounded', ['is_high', 'total', 'low', 'high'], {'term': 'names', 'amount': 'amounts'}) }}) as unnested
         )
         select term
         from others
