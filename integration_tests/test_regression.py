@@ -5,9 +5,9 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
-from support import logs, task_logs
+from support import logs, task_logs, task_reference
 from support.compare import assert_same_table
-from support.task_logs import in_other_units, regressor
+from support.task_logs import as_one_log, in_other_units, regressor
 from support.warehouse import MART_KEYS, Warehouse, errors_of
 
 from feature_audit.report import print_report
@@ -19,20 +19,16 @@ SOUND = {
     "no prediction": regressor(1).assign(prediction=np.nan),
     "top k": logs.top_k(regressor(2), 2),
     "bias twice": regressor(3),
+    "values": task_logs.misled_by_value(regressor(6, 4_000)),
 }
 FACTORS = [1, 1e3, 1e-6]
 
 
 def two_versions():
     """`b` breaks on the ninth day of the second version."""
-    return pd.concat([regressor(4, model_version="v1"), regressor(5, 4_000, 10, 9, model_version="v2")])
-
-
-def as_one_log(by_model):
-    log = pd.concat([log.assign(model_name=name) for name, log in by_model.items()], ignore_index=True)
-    return log.assign(
-        model_version=log.get("model_version", pd.Series(index=log.index, dtype="str")).fillna("v1")
-    )
+    first = regressor(4, model_version="v1")
+    first["value_map"] = (first[["shap_a", "shap_b"]].set_axis(["a", "b"], axis=1) / 10).to_dict("records")
+    return pd.concat([first, regressor(5, 4_000, 10, 9, model_version="v2")])
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +48,11 @@ def test_every_metric_equals_the_reference(audited):
     task_logs.assert_regression(
         lambda mart: audited.table(mart).query("model_name in @SOUND"), as_one_log(SOUND), WEIGHTS
     )
+
+
+def test_a_range_of_values_that_misleads_is_found(audited):
+    found = audited.table("feature_value_scores").query("model_name == 'values'")
+    task_logs.assert_value_scores(found, SOUND["values"], task_reference.regression)
 
 
 def test_the_advice_fits_how_the_log_was_made(audited):

@@ -8,6 +8,7 @@ import pytest
 import shap
 import xgboost
 from numpy.testing import assert_allclose
+from scipy.special import softmax
 from sklearn import ensemble, linear_model
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -76,3 +77,28 @@ def test_predictions_show_an_explanations_log_link():
 def test_what_would_give_a_wrong_regression_log_is_refused(model, options, cause):
     with pytest.raises(ValueError, match=cause):
         to_log(model.fit(X, AMOUNT), X, **options)
+
+
+KIND = np.take(["cat", "dog", "owl"], np.digitize(AMOUNT, [12, 35]))
+CLASSIFIERS = {
+    "lightgbm": (lightgbm.LGBMClassifier(**LGB), KIND),
+    "one against all": (lightgbm.LGBMClassifier(**LGB, objective="multiclassova"), KIND),
+    "xgboost": (xgboost.XGBClassifier(**XGB), pd.factorize(KIND)[0]),
+    "catboost": (catboost.CatBoostClassifier(**CAT), KIND),
+    "forest": (ensemble.RandomForestClassifier(5, max_depth=3, random_state=0), KIND),
+    "linear": (linear_model.LogisticRegression(), KIND),
+    "two classes": (lightgbm.LGBMClassifier(**LGB), KIND == "cat"),
+}
+
+
+@pytest.mark.parametrize("name", CLASSIFIERS)
+def test_the_scores_of_a_multiclass_log_give_the_models_probabilities(name):
+    model, labels = CLASSIFIERS[name]
+    wanted = model.fit(X, labels).predict_proba(X)
+    log = to_log(model, X, labels=[None, *labels[1:]], task="multiclass")
+    classes = [str(each) for each in model.classes_]
+    scores = pd.DataFrame(list(log.base_value)) + contributions(log).map(lambda own: sum(own.values()))
+    assert_allclose(softmax(scores[classes], axis=1), wanted / wanted.sum(axis=1, keepdims=True), atol=1e-4)
+    assert_allclose(pd.DataFrame(list(log.probability)), softmax(scores, axis=1))
+    assert log.label.isna()[0]
+    assert list(log.label[1:]) == [str(each) for each in labels[1:]]

@@ -58,9 +58,9 @@ def invoke(arguments, folder, project=PROJECT, manifest=None, callbacks=()):
 
 
 @functools.cache
-def parsed_project(task):
+def parsed_project(task, sign):
     with tempfile.TemporaryDirectory() as folder:
-        settings = {"feature_audit_path": "any.csv", "feature_audit_task": task}
+        settings = {"feature_audit_path": "any.csv", "feature_audit_task": task, "feature_audit_sign": sign}
         result = invoke(["parse", "--vars", json.dumps(settings)], Path(folder))
     assert result.success, result.exception
     # dbt wraps every macro anew for each model, and `dbt run` calls none of these.
@@ -74,8 +74,8 @@ def parsed_project(task):
     return pickle.dumps(result.result)
 
 
-def fresh_manifest(task="binary"):
-    manifest = pickle.loads(parsed_project(task))
+def fresh_manifest(task="binary", sign=None):
+    manifest = pickle.loads(parsed_project(task, sign if task == "multiclass" else None))
     # dbt's pickling mixes up its lookups.
     manifest.rebuild_source_lookup()
     manifest.rebuild_ref_lookup()
@@ -117,7 +117,7 @@ class Warehouse:
         # Parsing takes longer than most runs, and only ref() and test severities depend on the vars.
         is_plain_run = arguments[0] in ("run", "show") and "ref(" not in str(settings)
         reuse = is_plain_run and self.project == PROJECT and self.target == "duckdb"
-        manifest = fresh_manifest(settings.get("task", "binary")) if reuse else None
+        manifest = fresh_manifest(settings.get("task", "binary"), settings.get("sign")) if reuse else None
         as_json = json.dumps(named, default=str, ensure_ascii=False)
         arguments = [*arguments, "--target", self.target, "--vars", as_json]
         return invoke(arguments, self.folder, self.project, manifest, callbacks)

@@ -54,6 +54,8 @@
 {% macro duckdb__truncate_time(unit, time) %}cast(date_trunc('{{ unit }}', {{ time }}) as timestamp){% endmacro %}
 
 
+{% macro duckdb__list_type(item_type) %}{{ item_type }}[]{% endmacro %}
+
 {% macro duckdb__list_of(items, type) %}cast([{{ items | join(', ') }}] as {{ type }}[]){% endmacro %}
 
 {% macro duckdb__list_cast(list, type) %}cast({{ list }} as {{ type }}[]){% endmacro %}
@@ -78,6 +80,14 @@
 {% macro duckdb__list_sum(list) %}list_sum({{ list }}){% endmacro %}
 
 {% macro duckdb__list_count(list) %}list_count({{ list }}){% endmacro %}
+
+{% macro duckdb__list_max(list) %}list_max({{ list }}){% endmacro %}
+
+{% macro duckdb__list_min(list) %}list_min({{ list }}){% endmacro %}
+
+{% macro duckdb__list_less(first, second) -%}
+    list_transform(list_zip({{ first }}, {{ second }}), lambda pair: pair[1] - pair[2])
+{%- endmacro %}
 
 {% macro duckdb__list_distinct(list) %}list_distinct({{ list }}){% endmacro %}
 

@@ -77,6 +77,10 @@
 
 {# Lists #}
 
+{% macro list_type(item_type) %}
+    {{ return(adapter.dispatch('list_type', 'feature_audit')(item_type)) }}
+{% endmacro %}
+
 {% macro list_of(items, type) %}
     {{ return(adapter.dispatch('list_of', 'feature_audit')(items, type)) }}
 {% endmacro %}
@@ -127,6 +131,20 @@
 {# The number of items that are not NULL. #}
 {% macro list_count(list) %}
     {{ return(adapter.dispatch('list_count', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{# Of a list without NULL. #}
+{% macro list_max(list) %}
+    {{ return(adapter.dispatch('list_max', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{% macro list_min(list) %}
+    {{ return(adapter.dispatch('list_min', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{# Each item of the first list less the item in its place in the second. #}
+{% macro list_less(first, second) %}
+    {{ return(adapter.dispatch('list_less', 'feature_audit')(first, second)) }}
 {% endmacro %}
 
 {% macro list_distinct(list) %}
@@ -228,6 +246,11 @@
 {# False where a native map is known to hold each key once. No engine checks that when it reads Parquet. #}
 {% macro keys_may_repeat(map, column, source) %}
     {{ return(adapter.dispatch('keys_may_repeat', 'feature_audit')(map, column, source)) }}
+{% endmacro %}
+
+{# The column as a `kind` of map or list, of numbers or of an `item_kind` of map or list of them. Else none. #}
+{% macro as_collection(source, column) %}
+    {{ return(adapter.dispatch('as_collection', 'feature_audit')(source, column)) }}
 {% endmacro %}
 
 {# The column, or where it is JSON text with more in it than names and numbers, that text as records and lists. #}

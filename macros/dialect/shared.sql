@@ -20,6 +20,12 @@
 
 {% macro default__list_count(list) %}{{ list_length(list_filter(list, 'counted', 'counted is not null')) }}{% endmacro %}
 
+{% macro default__list_max(list) %}array_max({{ list }}){% endmacro %}
+
+{% macro default__list_min(list) %}array_min({{ list }}){% endmacro %}
+
+{% macro default__list_less(first, second) %}zip_with({{ first }}, {{ second }}, (whole, taken) -> whole - taken){% endmacro %}
+
 {% macro default__list_distinct(list) %}array_distinct({{ list }}){% endmacro %}
 
 {% macro default__has_repeats(list) %}{{ list_length(list_distinct(list)) }} < {{ list_length(list) }}{% endmacro %}
@@ -51,6 +57,16 @@
 {% macro default__holds_text(type) %}{{ return(modules.re.search('(?i)char|string', type) is not none) }}{% endmacro %}
 
 {% macro default__as_nested(source, column) %}{{ return(column) }}{% endmacro %}
+
+{% macro default__as_collection(source, column) %}
+    {% set kind, type = type_kind(column.type), column.type | lower %}
+    {% set kinds = ['map'] * type.count('map') + ['list'] * (type.count('array') + type.count('[')) %}
+    {% if kind not in kinds or kinds | length > 2 or 'struct' in type or 'row' in type %}
+        {{ return(none) }}
+    {% endif %}
+    {% do kinds.remove(kind) %}
+    {{ return(dict(column, kind=kind, item_kind=kinds[0] if kinds else none)) }}
+{% endmacro %}
 
 {% macro default__list_hash(list) %}{{ fast_hash([list]) }}{% endmacro %}
 

@@ -51,6 +51,8 @@
 {%- endmacro %}
 
 
+{% macro spark__list_type(item_type) %}array<{{ item_type }}>{% endmacro %}
+
 {% macro spark__list_of(items, type) %}cast(array({{ items | join(', ') }}) as array<{{ type }}>){% endmacro %}
 
 {% macro spark__list_cast(list, type) %}cast({{ list }} as array<{{ type }}>){% endmacro %}

@@ -48,6 +48,8 @@
 {% macro trino__truncate_time(unit, time) %}date_trunc('{{ unit }}', {{ time }}){% endmacro %}
 
 
+{% macro trino__list_type(item_type) %}array({{ item_type }}){% endmacro %}
+
 {# An array constructor takes at most 254 items. #}
 {% macro trino__list_of(items, type) -%}
     cast({% for part in items | batch(250) %}{{ ' || ' if not loop.first }}array[{{ part | join(', ') }}]{% else %}array[]{% endfor %} as array({{ type }}))

@@ -33,8 +33,9 @@
     {# Raw values are stored apart, so they can be added to a frozen history. #}
     {% do values.update({'columns': dict(setting('columns').items() | rejectattr(0, 'in', ['value_map', 'feature_value']))}) %}
     {% do values.update({'min_contribution': hit_cutoff(), 'threshold': setting('threshold') | float}) %}
-    {# Left out at its default, so that days frozen before it existed keep their settings. #}
+    {# Left out of a binary log's, so that days frozen before they existed keep their settings. #}
     {% do values.update({'task': task_name()}) if task_name() != 'binary' %}
+    {% do values.update({'classes': setting('classes')}) if task_name() == 'multiclass' %}
 
     {# A list of thousands of names would be stored once per batch. #}
     {% for name, value in values.items() | list if tojson(value) | length > 200 %}

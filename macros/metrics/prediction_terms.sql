@@ -12,4 +12,20 @@
 {% endmacro %}
 
 
+{% macro term_names() %}
+    {% set names, classes = list_of(text_literals(prediction_terms()), dbt.type_string()), task_scan().class_terms %}
+    {{ return(list_concat(names, list_transform(classes[0], 'item', "'" ~ class_term() ~ "' || item")) if classes else names) }}
+{% endmacro %}
+
+
+{% macro term_amounts() %}
+    {% set amounts, classes = list_of(prediction_terms().values() | list, 'double'), task_scan().class_terms %}
+    {{ return(list_concat(amounts, classes[1]) if classes else amounts) }}
+{% endmacro %}
+
+
+{# A class's name follows it. #}
+{% macro class_term() %}feature_audit class {% endmacro %}
+
+
 {% macro is_prediction_term(term) %}{{ term }} like 'feature!_audit %' escape '!'{% endmacro %}

@@ -28,8 +28,8 @@
         {{ read_text(column) }}
     {%- else -%}
         {%- set text = 'lower(' ~ (read_id(column) if column.kind == 'number' else 'trim(' ~ to_text(column.sql) ~ ')') ~ ')' -%}
-        {#- Beside a positive label of the user's own, "none" may well be the other class. -#}
-        {%- set other = ['none'] if negative_classes() is none else negative_classes() -%}
+        {#- Among several classes, or beside a positive label of the user's own, "none" may well be a class. -#}
+        {%- set other = ['none'] if negative_classes() is none or task_name() == 'multiclass' else negative_classes() -%}
         case
             when {{ text }} in ('1', 'true') then '1'
             when {{ text }} in ('0', 'false') then '0'

@@ -1,5 +1,7 @@
-{# What identifies a prediction. #}
-{% macro identity_columns() %}{{ return(model_keys() + ['period_start', 'prediction_id']) }}{% endmacro %}
+{# What identifies a prediction or, where it has a row per class, one of those. #}
+{% macro identity_columns() %}
+    {{ return(model_keys() + ['period_start', 'prediction_id'] + (['explained_class'] if task().explains_each_class else [])) }}
+{% endmacro %}
 
 {% macro identity_hash() %}{{ return(fast_hash(identity_columns())) }}{% endmacro %}
 

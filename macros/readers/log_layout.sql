@@ -9,6 +9,9 @@
 
     {% if not source.columns %}
         {{ return(dict(layout, shape='nothing')) }}
+    {% elif task().explains_each_class and 'explained_class' not in found %}
+        {% do refuse_other_task(layout) %}
+        {% do layout.update(class_layout(layout)) %}
     {% elif wide_features() is not none %}
         {% do layout.update(wide_layout(layout)) %}
     {% elif 'contribution_map' in found %}
@@ -29,12 +32,15 @@
     {# The labels' file may say what was predicted, where the log does not. #}
     {% set has_decisions = 'type' in found or 'prediction' in found or 'probability' in found %}
     {% do layout.update({'roles_apart': []}) %}
-    {% for role in ['probability', 'prediction'] if has_labels_apart() and role not in found %}
+    {% for role in ['probability', 'prediction'][0 if task().has_threshold else 1:] if has_labels_apart() and role not in found %}
         {% do layout.roles_apart.append(role) if (not has_decisions or setting('columns').get(role))
             and query_rows('select 1 from ' ~ labels ~ ' where ' ~ role ~ ' is not null limit 1') %}
     {% endfor %}
     {% do refuse_other_task(layout) %}
     {% do refuse_missing(source, missing_columns(layout)) %}
+    {% for role in ['label', 'explained_class'] if role in found and task_name() == 'multiclass' %}
+        {% do refuse_many_classes(source, query_column('select count(distinct ' ~ read_class(found[role]) ~ ') from ' ~ sample_of(source))[0]) %}
+    {% endfor %}
 
     {% set uses = [] %}
     {% for role, column in found.items() %}
@@ -61,6 +67,7 @@
 {% macro missing_columns(layout) %}
     {% set found = layout.roles %}
     {% set apart = ['labeled_at'] + (['label'] if has_labels_apart() else []) + layout.roles_apart
+        + (['probability'] if layout.probability else [])
         + (['feature', 'contribution', 'feature_value'] if 'contribution_map' in found else []) %}
     {% for role, name in setting('columns').items() if name is not none and role not in found and role not in apart %}
         {{ return('column ' ~ name ~ ', which feature_audit_columns names as ' ~ role ~ '. Correct the name.') }}
@@ -83,8 +90,10 @@
             "column for the model's prediction or probability. Name one in feature_audit_columns or, for a model that is "
             ~ 'not binary, set feature_audit_task to multiclass or regression.'
         ) }}
-    {% elif 'prediction_id' not in found and (layout.shape == 'long' or has_labels_apart()) %}
-        {{ return('prediction_id, on which long rows and labels kept apart are joined. Name it in feature_audit_columns.') }}
+    {% elif 'prediction_id' not in found and (
+        layout.shape == 'long' or has_labels_apart() or (task().explains_each_class and 'explained_class' in found)
+    ) %}
+        {{ return('prediction_id, on which the rows of a prediction and labels kept apart are joined. Name it in feature_audit_columns.') }}
     {% endif %}
     {{ return(none) }}
 {% endmacro %}

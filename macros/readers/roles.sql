@@ -4,7 +4,7 @@
         'type', 'label', 'prediction', 'probability',
         'prediction_id', 'predicted_at', 'model_name', 'model_version', 'dataset', 'segment',
         'weight', 'base_value', 'loaded_at', 'labeled_at',
-    ]) }}
+    ] + (['explained_class'] if task_name() == 'multiclass' else [])) }}
 {% endmacro %}
 
 

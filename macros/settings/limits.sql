@@ -2,6 +2,7 @@
 {% macro limits() %}
     {{ return({
         'features_per_prediction': 20000,
+        'classes': 100,
         'line_bytes': 8000000,
         'contribution_size': 1e12,
         'harmful_predictions_per_feature': 5,

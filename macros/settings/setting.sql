@@ -11,6 +11,7 @@
         'features': none,
         'feature_names': none,
         'values': none,
+        'classes': none,
         'bias_names': ['bias', 'BiasTerm', '(Intercept)', 'expected_value', 'base_value'],
         'sign': 'positive_class',
         'units': 'log_odds',

@@ -11,11 +11,11 @@
     {% do validate_var_names() %}
     {% do validate_sources() %}
 
-    {% do require_one_of('task', ['binary', 'regression']) %}
+    {% do require_one_of('task', ['binary', 'multiclass', 'regression']) %}
     {% for name in task().foreign_settings if setting(name) != setting_defaults()[name] %}
         {% do refuse('feature_audit_' ~ name ~ ' has no meaning where feature_audit_task is ' ~ task_name() ~ '. Remove it.') %}
     {% endfor %}
-    {% do require_one_of('sign', ['positive_class', 'negative_class', 'predicted_class', 'true_label']) %}
+    {% do require_one_of('sign', ['positive_class', 'predicted_class'] + (['negative_class', 'true_label'] if task().has_threshold else [])) %}
     {% do require_one_of('units', ['log_odds', 'probability']) %}
     {% do require_one_of('period', ['hour', 'day', 'week', 'month']) %}
     {% do require_one_of('one_label_per_id', [true, false]) %}
@@ -43,7 +43,7 @@
     {% if setting('values') is not none and (setting('values') is not string or setting('values').count('*') != 1) %}
         {% do refuse_setting('values', "a pattern with one * for the feature's name, such as 'value_*'") %}
     {% endif %}
-    {% for name in ['features', 'feature_names', 'bias_names'] %}
+    {% for name in ['features', 'feature_names', 'classes', 'bias_names'] %}
         {% do require_names(name, setting(name)) %}
     {% endfor %}
     {% set members = [] %}

@@ -11,6 +11,7 @@
         end
     {%- endset %}
     {{ return({
+        'rows': 'binary_rows',
         'outcomes': ['TP', 'FP', 'TN', 'FN'],
         'outcome': outcome,
         'is_right': 'true_class = predicted_class',
@@ -24,7 +25,7 @@
         'has_threshold': true,
         'loss_name': 'log loss',
         'foreign_roles': {},
-        'foreign_settings': [],
+        'foreign_settings': ['classes'],
         'checks': ['column_problems', 'sign_problems', 'unit_problems'],
     }) }}
 {% endmacro %}

@@ -5,6 +5,7 @@
 
 {% macro regression_task() %}
     {{ return({
+        'rows': 'regression_rows',
         'outcomes': ['over', 'under'],
         'outcome': 'predicted_class',
         'is_right': 'cast(null as boolean)',
@@ -16,7 +17,7 @@
         'has_threshold': false,
         'loss_name': 'squared error',
         'foreign_roles': {'type': 'binary', 'probability': 'binary'},
-        'foreign_settings': ['sign', 'units', 'threshold', 'positive_label', 'negative_label'],
+        'foreign_settings': ['sign', 'units', 'threshold', 'positive_label', 'negative_label', 'classes'],
         'checks': ['regression_problems'],
     }) }}
 {% endmacro %}

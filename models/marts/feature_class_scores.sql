@@ -39,6 +39,7 @@ select
     end as effect,
     classes.loss_reduction,
     case when classes.row_count > 1 then classes.loss_reduction_stderr end as loss_reduction_stderr,
+    losses.mean_loss,
     classes.mean_help,
     case when classes.row_count > 1 then classes.mean_help_stderr end as mean_help_stderr,
     outcomes.score,
@@ -49,3 +50,5 @@ select
     case when classes.margin_w > 0 and not outcomes.lacks_threshold then outcomes.errors_prevented end as errors_prevented
 from classes
 inner join outcomes on {{ same_keys('classes', 'outcomes', keys) }}
+inner join {{ ref('int_feature_audit__classes') }} as losses
+    on {{ same_keys('classes', 'losses', scope_keys() + ['true_class']) }}

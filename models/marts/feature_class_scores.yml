@@ -22,6 +22,8 @@ models:
         description: '{{ doc("feature_audit_loss_reduction") }}'
       - name: loss_reduction_stderr
         description: '{{ doc("feature_audit_loss_reduction_stderr") }}'
+      - name: mean_loss
+        description: The model's log loss on this class, with every feature.
       - name: mean_help
         description: Mean help, with no cutoff.
       - name: mean_help_stderr

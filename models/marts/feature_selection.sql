@@ -21,6 +21,19 @@ versions as (
 
 ),
 
+-- Among many classes, one can be too rare to show in the whole model's loss.
+class_needs as (
+
+    select
+        {{ keys }},
+        feature,
+        count(*) > 2 and count_if(loss_reduction - 2 * coalesce(loss_reduction_stderr, 0) >= 0.1 * mean_loss) > 0
+            as is_needed_by_class
+    from {{ ref('feature_class_scores') }}
+    group by {{ keys }}, feature
+
+),
+
 evidence as (
 
     select
@@ -34,10 +47,12 @@ evidence as (
         signals.last_period_start,
         signals.predictions as signal_predictions,
         signals.smaller_class_row_count,
+        class_needs.is_needed_by_class,
         versions.is_newest_version
     from metrics
     inner join versions on {{ same_keys('metrics', 'versions', model_keys()) }}
     left join signals on {{ same_keys('metrics', 'signals', model_keys() + ['feature']) }}
+    left join class_needs on {{ same_keys('metrics', 'class_needs', model_keys() + ['feature']) }}
 
 ),
 
@@ -47,9 +62,11 @@ judged as (
     select
         *,
         case
+            when {{ 'true' if task().explains_one_class else 'false' }} then 'one_class_explained'
             when coalesce(smaller_class_row_count, 0) < 30 then 'too_few_labels'
+            when signal >= {{ enough_signal }} and verdict != 'idle' then 'has_signal'
+            when is_needed_by_class and verdict != 'harmful' then 'needed_by_class'
             when verdict = 'idle' then 'idle'
-            when signal >= {{ enough_signal }} then 'has_signal'
             when weighted_benefit + weighted_benefit_stderr >= 0.01 * weighted_loss
                 then case when verdict = 'helpful' then 'lowers_loss' else 'too_few_labels' end
             when verdict = 'harmful' then 'harmful'
@@ -104,7 +121,7 @@ recommended as (
         *,
         case
             when reason in ('harmful', 'no_signal', 'idle') then 'drop'
-            when reason = 'too_few_labels' then 'undecided'
+            when reason in ('too_few_labels', 'one_class_explained') then 'undecided'
             else 'keep'
         end as recommendation
     from reasons

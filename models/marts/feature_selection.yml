@@ -21,8 +21,8 @@ models:
                 values: [drop, keep, undecided]
       - name: reason
         description: >
-          For a drop, `harmful`, `no_signal` or `idle`. For a keep, `has_signal`, `lowers_loss`, `shares_signal` or
-          `needed_together`. Else `too_few_labels`.
+          For a drop, `harmful`, `no_signal` or `idle`. For a keep, `has_signal`, `lowers_loss`, `needed_by_class`,
+          `shares_signal` or `needed_together`. Else `too_few_labels` or `one_class_explained`.
       - name: selection_rank
         description: >
           1 is the first to drop. Harmful drops lead, then the other drops, the undecided and the kept, each from the
@@ -75,6 +75,11 @@ unit_tests:
       - input: ref('int_feature_audit__versions')
         format: sql
         rows: select 'm' as model_name, 'v' as model_version, 'd' as dataset, true as is_newest_version
+      - input: ref('feature_class_scores')
+        format: sql
+        rows: >
+          select 'm' as model_name, 'v' as model_version, 'd' as dataset, 'weak' as feature,
+          0e0 as loss_reduction, 0e0 as loss_reduction_stderr, 1e0 as mean_loss
       - input: ref('int_feature_audit__feature_metrics')
         format: sql
         rows: |

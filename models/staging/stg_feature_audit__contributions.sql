@@ -1,7 +1,6 @@
 {{ materialized_as('view') }}
 
 {%- set scan = task_scan() %}
-{%- set terms = prediction_terms() %}
 {%- set cell = cell_columns() %}
 {%- set raw_values = value_columns(ref('stg_feature_audit__predictions')) %}
 {%- set cell_fields = {} %}
@@ -32,8 +31,8 @@ measured as (
         {% for name, sql in scan.measures.items() -%}
             {{ sql }} as {{ name }},
         {% endfor -%}
-        {{ list_concat('feature_names', list_of(text_literals(terms), dbt.type_string())) }} as terms,
-        {{ list_concat('feature_contributions', list_of(terms.values() | list, 'double')) }} as amounts
+        {{ list_concat('feature_names', term_names()) }} as terms,
+        {{ list_concat('feature_contributions', term_amounts()) }} as amounts
     from predictions
 
 ),
@@ -60,12 +59,20 @@ unnested as (
     {% set columns = cell + [
         'prediction_id', 'logged_time', 'rejection', 'cell_id', 'cell', 'tie_breaker', 'weight',
         'direction', 'total', 'margin',
-    ] + scan.measures | list -%}
-    {{ select_unnested('placed', columns + raw_values + ['slice_id', 'outcome_id'], {
-        'term': list_concat('terms', list_transform('unlisted_places', 'place', list_item('value_names', 'place'))),
-        'amount': 'amounts',
-        'place': list_concat(list_places('terms'), 'unlisted_places'),
-    }) if raw_values else select_unnested('measured', columns, {'term': 'terms', 'amount': 'amounts'}) }}
+    ] + scan.measures | list + scan.get('carried', []) -%}
+    {% set lists = dict({'term': 'terms', 'amount': 'amounts'}, **scan.get('lists', {})) -%}
+    {{ select_unnested('placed', columns + raw_values + ['slice_id', 'outcome_id'], dict(
+        lists,
+        term=list_concat('terms', list_transform('unlisted_places', 'place', list_item('value_names', 'place'))),
+        place=list_concat(list_places('terms'), 'unlisted_places'),
+    )) if raw_values else select_unnested('measured', columns, lists) }}
+
+),
+
+prepared as (
+
+    select *{% for name, sql in scan.get('steps', {}).items() %}, {{ sql }} as {{ name }}{% endfor %}
+    from unnested
 
 ),
 
@@ -79,7 +86,7 @@ helps as (
                 as value_place,
         {%- endif %}
         {{ scan.help }} as help
-    from unnested
+    from prepared
 
 ),
 
@@ -104,6 +111,7 @@ select
     total,
     margin,
     loss,
+    {{ scan.help_margin ~ ',' if scan.help_margin }}
     term,
     {% if raw_values -%}
         slice_id,

@@ -9,7 +9,7 @@
     source_file, prediction_id, model_name, model_version, dataset, segment, logged_time, slice_start, period_start,
     logged_type, logged_label, logged_prediction, late_label, probability, weight, base_value, base_value_column,
     feature_names, feature_contributions, unreadable_cell, label_problem, contribution_problem
-    {%- for column in raw_values %}, {{ column }}{% endfor %}
+    {%- for column in raw_values + class_columns(gathered_rows) %}, {{ column }}{% endfor %}
 {%- endset %}
 
 -- Where no id repeats, the constant lets the engine leave out the second read of the log.
@@ -43,7 +43,7 @@ copies as (
                 list_filter(list_entries('feature_names', 'feature_contributions'), 'e', 'e.amount is not null'),
                 'e', "e.name || '=' || " ~ to_text('e.amount + 0e0')
             ))),
-        ]) }} as content_hash
+        ] + class_contents(gathered_rows)) }} as content_hash
     from {{ gathered_rows }} as log_rows
     inner join repeated_ids on {{ same_keys('log_rows', 'repeated_ids', identity_columns()) }}
 

@@ -3,6 +3,7 @@
 {%- set log_rows = ref('stg_feature_audit__log_rows') %}
 {%- set files = ref('base_feature_audit__file_layouts') if setting('relation') is none and target.type == 'duckdb' else none %}
 {%- set is_long = has_long_rows(log_rows) %}
+{%- set class_key = ['explained_class'] if task_name() == 'multiclass' else [] %}
 
 {#- What was listed before still holds while its file, this SQL and the labels kept apart are all unchanged. #}
 {%- set labels_digest = 'select ' ~ to_text(sum_of_hashes([
@@ -54,10 +55,10 @@ deliveries as (
         {{ sum_of_hashes([
             'prediction_id', 'segment', 'predicted_at', 'loaded_at', 'logged_type', 'logged_label', 'logged_prediction',
             'late_label', 'label_problem', 'probability', 'weight', 'base_value',
-        ]) }} as row_digest,
+        ] + class_key) }} as row_digest,
         -- What changes when contributions do. With nothing to go by, they count as changed on every run.
         {% if is_small_relation -%}
-            {%- set contents = [] %}
+            {%- set contents = class_key + class_contents(log_rows) %}
             {%- for column in (['feature', 'contribution'] if is_long else ['feature_names', 'feature_contributions']) + value_columns(log_rows) %}
                 {%- do contents.append(column if is_long else list_hash(column)) %}
             {%- endfor %}
@@ -100,7 +101,7 @@ select
     deliveries.greatest_other_prediction,
     deliveries.row_digest,
     coalesce(files.file_stamp, deliveries.relation_stamp) as stamp,
-    {{ 'true' if is_long else 'false' }} as is_long,
+    {{ 'true' if is_long or has_class_rows(log_rows) else 'false' }} as is_long,
     '{{ listing_version }}' as listing_version
 from deliveries
 left join files on deliveries.source_file = files.source_file

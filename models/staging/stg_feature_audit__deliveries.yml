@@ -41,6 +41,6 @@ models:
         description: >
           Changes when the contributions may have: the file's stamp, a checksum, or this run's id.
       - name: is_long
-        description: Whether a row is one contribution, not one prediction.
+        description: Whether a row is one contribution or one class, not one prediction.
       - name: listing_version
         description: A hash of the SQL and the labels under which the rows were listed.

@@ -4,7 +4,7 @@
 
 {% if has_long_rows(log_rows) -%}
 
-    {%- set prediction = 'prediction_id, model_name, model_version, dataset, slice_start, period_start' %}
+    {%- set prediction = (['prediction_id'] + model_keys() + ['slice_start', 'period_start'] + class_columns(log_rows)) | join(', ') %}
     {%- set lists = {'entries': {'amount': ['contribution', 'double']}} %}
     {%- if value_columns(log_rows) %}
         {%- do lists.update({'raw_values': {'number': ['logged_number', 'double'], 'text': ['logged_text', dbt.type_string()]}}) %}

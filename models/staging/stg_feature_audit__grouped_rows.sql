@@ -4,7 +4,7 @@
 
 with log_rows as (
 
-    select * from {{ ref('stg_feature_audit__deduplicated_rows') }}
+    select * from {{ ref('stg_feature_audit__' ~ ('class_lists' if task().explains_each_class else 'deduplicated_rows')) }}
 
 ){% if parents %},
 
@@ -43,13 +43,21 @@ with log_rows as (
 
     )
 
-    {%- set sums = [] %}
+    {%- set sums, class_sums = [], [] %}
     {%- for parent in parents %}
-        {%- do sums.append(list_sum(list_transform('members', 'e', 'case when e.name = ' ~ parent ~ ' then e.amount end'))) %}
+        {%- set amount = 'case when e.name = ' ~ parent ~ ' then e.amount end' %}
+        {%- do sums.append(list_sum(list_transform('members', 'e', amount))) %}
+        {%- do class_sums.append(list_sum(list_transform(list_entries('parents', 'amounts'), 'e', amount))) %}
     {%- endfor %}
 
     select
         *,
+        {% if task().explains_each_class -%}
+            {{ list_transform('class_contributions', 'amounts', list_concat(
+                list_transform(list_filter(list_entries('parents', 'amounts'), 'e', 'e.name is null'), 'e', 'e.amount'),
+                list_of(class_sums, 'double')
+            )) }} as grouped_class_contributions,
+        {%- endif %}
         {{ list_concat(list_transform('others', 'e', 'e.name'), list_of(parents, dbt.type_string())) }} as grouped_names,
         {{ list_concat(list_transform('others', 'e', 'e.amount'), list_of(sums, 'double')) }} as grouped_contributions
     from split
@@ -58,6 +66,7 @@ with log_rows as (
 
     select
         *,
+        {{ 'class_contributions as grouped_class_contributions,' if task().explains_each_class }}
         feature_names as grouped_names,
         feature_contributions as grouped_contributions
     from log_rows

@@ -27,6 +27,7 @@ with typed as (
         upper({{ read_text(columns.type) }}) as logged_type,
         {{ read_label(columns.label) }} as logged_label,
         {{ read_label(columns.prediction) }} as logged_prediction,
+        {{ read_class(columns.explained_class) ~ ' as explained_class,' if task_name() == 'multiclass' }}
         {{ read_number(columns.probability) }} as probability,
         {{ read_number(columns.weight) }} as weight,
         coalesce(
@@ -89,6 +90,9 @@ with_values as (
             {% for list in (['names', 'numbers', 'texts'] if raw else []) -%}
                 {{ raw[list] }} as value_{{ list }},
             {% endfor -%}
+            {% for name, expression in shape.get('lists', {}).items() -%}
+                {{ expression }} as {{ name }},
+            {% endfor -%}
             {{ shape.names }} as feature_names,
             {{ shape_amounts(shape) }} as feature_contributions
         from with_values
@@ -143,6 +147,8 @@ dated as (
             case when damage is null then logged_prediction end as logged_prediction,
         {%- endif %}
         {{ 'probability,' if 'probability' not in layout.roles_apart }}
+        {{ 'explained_class,' if task_name() == 'multiclass' }}
+        {{ 'class_names, ' ~ shape.lists | join(', ') ~ ',' if shape.lists }}
         weight,
         base_value,
         base_value_column,

@@ -2,7 +2,7 @@
 
 with log_rows as (
 
-    select * from {{ ref('stg_feature_audit__' ~ task_name() ~ '_rows') }}
+    select * from {{ ref('stg_feature_audit__' ~ task().rows) }}
 
 ),
 
@@ -70,11 +70,13 @@ select
     total,
     margin,
     margin_source,
-    {{ task_scan().columns | join(', ') }},
+    {% for column in task_scan().columns -%}
+        {{ column }},
+    {% endfor -%}
     toward_positive,
     {% for column in value_columns(ref('stg_feature_audit__gathered_rows')) -%}
         grouped_{{ column }} as {{ column }},
     {% endfor -%}
     grouped_names as feature_names,
-    grouped_contributions as feature_contributions
+    {{ 'first_amounts' if task().explains_each_class else 'grouped_contributions' }} as feature_contributions
 from classified

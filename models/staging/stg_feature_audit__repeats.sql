@@ -66,6 +66,7 @@ with_checked_periods as (
         null as dataset,
         period_start,
         null as prediction_id,
+        {{ 'null as explained_class,' if task().explains_each_class }}
         null as identity_hash,
         null as latest_loaded_at,
         null as has_differing_times

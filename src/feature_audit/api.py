@@ -123,10 +123,21 @@ def _as_table(frame: pd.DataFrame) -> pa.Table:
     for name, column in frame.items():
         cells = (cell for cell in column if isinstance(cell, list | dict) and cell)
         first = next(cells, None) if column.dtype == object else None
-        pairs = first.items() if isinstance(first, dict) and name == "contribution_map" else first
-        if pairs and all(isinstance(pair, tuple) and isinstance(pair[-1], float | None) for pair in pairs):
-            maps[name] = pa.array(column, pa.map_(pa.string(), pa.float64()), from_pandas=True)
-        elif pairs and all(isinstance(pair, tuple) and isinstance(pair[-1], str | None) for pair in pairs):
-            maps[name] = pa.array(column, pa.map_(pa.string(), pa.string()), from_pandas=True)
+        is_map = not isinstance(first, dict) or name == "contribution_map"
+        if is_map and (kind := _map_type(first)) is not None:
+            maps[name] = pa.array(column, kind, from_pandas=True)
     table = pa.Table.from_pandas(frame.drop(columns=list(maps)), preserve_index=False)
     return pa.table([*table.columns, *maps.values()], names=[*table.column_names, *maps])
+
+
+def _map_type(cell: Any) -> pa.DataType | None:
+    """Of text to numbers, to text, or to such maps."""
+    pairs = list(cell.items()) if isinstance(cell, dict) else cell if isinstance(cell, list) else []
+    if not pairs or not all(isinstance(pair, tuple) and isinstance(pair[0], str) for pair in pairs):
+        return None
+    if all(isinstance(pair[-1], float | None) for pair in pairs):
+        return pa.map_(pa.string(), pa.float64())
+    if all(isinstance(pair[-1], str | None) for pair in pairs):
+        return pa.map_(pa.string(), pa.string())
+    inner = _map_type(pairs[0][-1])
+    return None if inner is None else pa.map_(pa.string(), inner)

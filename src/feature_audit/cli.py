@@ -55,7 +55,7 @@ def run(
         typer.Argument(metavar="LOG", help="A Parquet, CSV or JSON Lines file, a folder, or a quoted glob."),
     ] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Audit the bundled demo log.")] = False,
-    task: Annotated[str | None, _option("NAME", "binary (default) or regression.")] = None,
+    task: Annotated[str | None, _option("NAME", "binary (default), multiclass or regression.")] = None,
     features: Annotated[str | None, _option("PATTERN", "Columns of a wide log, e.g. 'shap_*'.")] = None,
     values: Annotated[
         str | None, _option("PATTERN", "Columns of raw feature values, e.g. 'value_*'.")
@@ -83,7 +83,7 @@ def run(
         float | None, _option("SIZE", "The cutoff for a hit. Default 0.1 in log-odds.")
     ] = None,
     weights: Annotated[
-        list[str] | None, _option("OUTCOME=N", "An outcome's weight in the score, e.g. FP=3. Repeatable.")
+        list[str] | None, _option("OUTCOME=N", "The weight of an outcome or class, e.g. FP=3. Repeatable.")
     ] = None,
     period: Annotated[str | None, _option("NAME", "hour, day (default), week or month.")] = None,
     fail_on: Annotated[

@@ -11,6 +11,7 @@
         'array': array_shape,
         'wide': wide_shape,
         'long': long_shape,
+        'classes': class_shape,
         'nothing': wide_shape,
     }[layout.shape](layout)) }}
 {% endmacro %}

@@ -78,7 +78,7 @@ select
     has_enough_rows,
     has_enough_rows and count(case when has_enough_rows then 1 end) over ({{ so_far() }}) > 3 as is_judged,
     labels >= 30 and labels_due <= labels / 4 as has_most_labels,
-    labels >= 30 and labels_due <= labels / 20 as has_all_labels,
+    {{ 'false' if task().explains_one_class else 'labels >= 30 and labels_due <= labels / 20' }} as has_all_labels,
     -- Labels seldom arrive in random order, so those still due can move a mean: by this many standard errors, at most.
     sqrt(labels_due) as label_bias,
     coalesce(naive_loss, 0) as naive_loss

@@ -3,7 +3,7 @@
 select
     {% for column in prediction_cell_columns() + [
         'feature', 'value_count', 'non_zero_count', 'not_finite_count', 'min_help', 'max_help', 'most_harmed',
-        'w', 'w_help', 'w_size', 'w_help_spread', 'w2', 'w2_help', 'w2_help_spread',
+        'w', 'w_help', 'w_size', 'w_help_spread', 'w_help_margin', 'w2', 'w2_help', 'w2_help_spread',
         'hit_count', 'hit_w', 'hit_w_help', 'hit_w_help_spread', 'hit_w2', 'hit_w2_help', 'hit_w2_help_spread',
         'hit_min_help', 'hit_max_help',
     ] -%}

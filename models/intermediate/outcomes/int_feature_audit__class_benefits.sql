@@ -27,12 +27,13 @@ counted as (
 ),
 
 -- Among many classes some are always too small to be measured. They count as they came, and hold up no verdict.
+-- Help toward the predicted class alone measures none: it is negative for every feature of a model that is mostly wrong.
 shares as (
 
     select
         *,
         count(*) over feature as class_count,
-        count(*) over feature <= 2 or row_count >= 10 as is_measured,
+        {{ 'false' if task().explains_one_class else 'count(*) over feature <= 2 or row_count >= 10' }} as is_measured,
         row_number() over ({{ feature }} order by row_count desc, true_class asc) as size_rank,
         margin_w / nullif(sum(margin_w) over feature, 0) as logged_share
     from counted
@@ -55,22 +56,25 @@ intercepts as (
 
     select
         *,
+        -- Among more than two classes, help is smaller than the contribution.
+        greatest(help_variance + mean_help * mean_help, importance * importance) as mean_square,
         {{ probability_to_margin('calibrated_share') }} - ({{ probability_to_margin('logged_share') }}) as intercept_error
     from calibrated
 
 ),
 
 -- A feature answers for the model's calibration if its mean exceeds its deviation, or makes up half of the error.
+-- Mean help shows the latter for two classes only.
 blame as (
 
     select
         *,
         2 * power(sum(predictions * mean_contribution) over feature, 2)
-        > sum(predictions) over feature * sum(predictions * (help_variance + mean_help * mean_help)) over feature
-        or least(
+        > sum(predictions) over feature * sum(predictions * mean_square) over feature
+        or (class_count = 2 and least(
             sum(logged_share * intercept_error * mean_help) over feature,
             sum(calibrated_share * intercept_error * mean_help) over feature
-        ) > sum(logged_share * intercept_error * intercept_error) over feature / 2 as is_to_blame
+        ) > sum(logged_share * intercept_error * intercept_error) over feature / 2) as is_to_blame
     from intercepts
     window feature as ({{ feature }})
 
@@ -82,7 +86,7 @@ benefits as (
 
     select
         *,
-        case when logged_share is null then mean_help else loss_reduction end as benefit,
+        case when logged_share is not null then loss_reduction when is_measured then mean_help end as benefit,
         case when logged_share is null then mean_help_stderr else loss_reduction_stderr end as benefit_stderr,
         case
             when logged_share is null then 1e0 / class_count

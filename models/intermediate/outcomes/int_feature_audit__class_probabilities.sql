@@ -13,6 +13,7 @@ sides (given_class) as (
 
 )
 
+-- A binary model has one probability, and a multiclass model a term for each class.
 select
     cells.{{ prediction_cell_columns() | join(', cells.') }},
     cells.w,
@@ -22,3 +23,15 @@ select
 from cells
 cross join sides
 where cells.w_probability is not null
+
+union all
+
+select
+    cells.{{ prediction_cell_columns() | join(', cells.') }},
+    cells.w,
+    statistics.given_class,
+    statistics.w_help as w_probability
+from cells
+inner join {{ ref('int_feature_audit__statistics') }} as statistics
+    on {{ same_keys('cells', 'statistics', ['batch_id', 'cell_id']) }}
+where statistics.term_kind = 'class'

@@ -50,10 +50,14 @@ cells as (
 -- A sum is a margin only with the bias in it. Were that judged per outcome, one gap would leave out a whole outcome.
 select
     *,
-    margin_source != 'sum' or coalesce(
-        min(case when status in ('labelled', 'pending') then bias_count = row_count end) over (
-            partition by batch_id, margin_source
-        ),
-        false
-    ) as has_margin
+    case margin_source
+        when 'predicted_class' then false
+        when 'sum' then coalesce(
+            min(case when status in ('labelled', 'pending') then bias_count = row_count end) over (
+                partition by batch_id, margin_source
+            ),
+            false
+        )
+        else true
+    end as has_margin
 from cells

@@ -72,7 +72,7 @@ value_kinds as (
             sum({{ times }}loss_reduction) as {{ w }}_loss_reduction,
         {% endfor -%}
         sum({{ weights.w2 }}loss_reduction * loss_reduction) as w2_loss_reduction_sq,
-        sum({{ weights.w }}help * margin) as w_help_margin,
+        sum({{ weights.w }}help * {{ task_scan().get('help_margin', 'margin') }}) as w_help_margin,
         -- Where the contribution is help but for its sign, these four repeat aggregates above, and cost nothing.
         sum({{ weights.w }}{{ summed }}) as w_contribution,
         sum({{ weights.w }}abs({{ summed }})) as w_contribution_size,
@@ -98,6 +98,7 @@ terms as (
             {% for term in prediction_terms() -%}
                 when term = '{{ term }}' then '{{ term.removeprefix("feature_audit ") }}'
             {% endfor -%}
+            when substr(term, 1, {{ class_term() | length }}) = '{{ class_term() }}' then 'class'
             when {{ is_bias('term') }} then 'bias'
             else 'feature'
         end as term_kind,
@@ -120,6 +121,7 @@ merged as (
         cell_id,
         term_kind,
         case when term_kind in ('feature', 'bias') then term end as feature,
+        case when term_kind = 'class' then substr(term, {{ class_term() | length + 1 }}) end as given_class,
         {{ same_value('cell') }} as cell,
         cast(sum(case when is_finite then value_count else 0 end) as bigint) as value_count,
         cast(sum(case when is_finite and not is_zero then value_count else 0 end) as bigint) as non_zero_count,
@@ -183,6 +185,7 @@ select
     {{ to_text('cells.cell_id') }} as cell_id,
     cells.term_kind,
     cells.feature,
+    cells.given_class,
     cells.value_count,
     cells.non_zero_count,
     cells.not_finite_count,

@@ -35,8 +35,10 @@ models:
           value column.
       - name: term_kind
         description: >
-          What is summed: a `feature`, a `bias`, or the `total`, `margin`, `probability` or `total_less_probability`
-          of whole predictions.
+          What is summed: a `feature`, a `bias`, the probability of a `class`, or one of the task's terms about whole
+          predictions, such as `total` and `margin`.
+      - name: given_class
+        description: The class whose probability is summed.
       - name: feature
         description: The name of the feature or bias. NULL for the other kinds of term.
       - name: value_count

@@ -20,8 +20,11 @@ valued_periods as (
 
 select
     cells.*,
-    -- A batch whose log expired before its correction was known has no usable margin.
-    coalesce(rules.margin_basis != 'none' and (rules.correction_id is null or cells.is_corrected), false) as has_margin
+    -- A batch whose log expired before its correction was known has no usable margin. Only binary ones have rules.
+    coalesce(
+        rules.margin_basis != 'none' and (rules.correction_id is null or cells.is_corrected),
+        {{ 'false' if task().has_threshold or task().explains_one_class else 'true' }}
+    ) as has_margin
 from cells
 inner join valued_periods on {{ same_keys('cells', 'valued_periods', model_keys() + ['period_start', 'feature']) }}
 left join rules on {{ same_keys('cells', 'rules', ['batch_id', 'margin_source']) }}

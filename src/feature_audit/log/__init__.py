@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from feature_audit.log import regression
+from feature_audit.log import multiclass, regression
 from feature_audit.log.calibration import reconcile
 from feature_audit.log.columns import (
     checked_names,
@@ -44,7 +44,7 @@ def to_log(
     *,
     labels: Any = None,
     path: str | Path | None = None,
-    task: Literal["binary", "regression"] | None = None,
+    task: Literal["binary", "multiclass", "regression"] | None = None,
     probability: Any = None,
     prediction: Any = None,
     values: Any = False,
@@ -75,7 +75,8 @@ def to_log(
         data: For a model, the rows to explain, in a form that its `predict` takes.
         labels: The true label of each row, by position. A missing one, or `None` for all, is pending.
         path: The Parquet file to write. An existing one is replaced. Without it, the log is a data frame.
-        task: `regression` for an Explanation of a regressor. A model shows its own task.
+        task: `multiclass` for one log with every class's contributions, to audit with the same `task`.
+            `regression` for an Explanation of a regressor.
         probability: What `predict_proba` returns or, of two classes, its second column. Contributions on
             another scale are brought to it, and those that do not explain it are refused. An Explanation
             needs this or `units`, unless its outputs are the probabilities of all classes.
@@ -97,16 +98,16 @@ def to_log(
             each one value for all rows or one per row. Times without a zone are UTC.
 
     Returns:
-        The file or the data frame. For more than two classes and no `positive_label`, class -> its
-        one-vs-rest log, in a file named `<stem>.<position>-<class>.parquet`. Each has the class in its
-        `model_name`. `audit` takes any of these.
+        The file or the data frame. For more than two classes, and neither `task` nor `positive_label`,
+        class -> its one-vs-rest log, in a file named `<stem>.<position>-<class>.parquet`. Each has the class
+        in its `model_name`. `audit` takes any of these.
 
     Raises:
         TypeError: `source` is not one of the supported kinds.
         ValueError: The input would give a wrong log, e.g. a ranking model or a label that is no class.
     """
-    if task not in (None, "binary", "regression"):
-        raise ValueError(f"task must be binary or regression, not {task!r}.")
+    if task not in (None, "binary", "multiclass", "regression"):
+        raise ValueError(f"task must be binary, multiclass or regression, not {task!r}.")
     if task == "regression" and hasattr(source, "base_values"):
         units = units or "label"
     explained = _explain(source, data, units, background, probability)
@@ -147,6 +148,14 @@ def to_log(
     elif explained.lacks:
         raise ValueError(_LACKS[explained.lacks])
 
+    if task == "multiclass":
+        if positive_label is not None:
+            raise ValueError("A multiclass log has every class, and no positive_label.")
+        roles["label"] = multiclass.class_column(truth, known)
+        if predicted is not None:
+            roles["prediction"] = multiclass.class_column(predicted, known)
+        return _write(partial(multiclass.in_scores, explained), names, roles, file, known)
+
     def log_of(position: int, target: Path | None) -> Log:
         columns = roles | {
             role: pa.array((positions == position).astype(np.int8), mask=positions < 0)
@@ -167,8 +176,14 @@ def to_log(
     return {name: log_of(i, file and class_path(file, i, name)) for i, name in enumerate(known)}
 
 
-def _write(part: Part, names: list[str], columns: dict[str, pa.Array], file: Path | None) -> Log:
-    groups = row_groups(part, names, pa.table(columns))
+def _write(
+    part: Part,
+    names: list[str],
+    columns: dict[str, pa.Array],
+    file: Path | None,
+    classes: Sequence[Hashable] = (),
+) -> Log:
+    groups = row_groups(part, names, pa.table(columns), [str(name) for name in classes])
     if file is None:
         return to_frame(groups)
     write_log(file, groups)

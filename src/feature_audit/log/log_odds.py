@@ -4,7 +4,7 @@ import numpy as np
 
 from feature_audit.log.explained import Explained, Floats
 
-_PROBABILITY_CLIP = 1e-6
+PROBABILITY_CLIP = 1e-6
 
 
 def sigmoid(margin: Floats) -> Floats:
@@ -12,7 +12,7 @@ def sigmoid(margin: Floats) -> Floats:
 
 
 def logit(probability: Floats) -> Floats:
-    clipped = np.clip(np.asarray(probability, dtype=np.float64), _PROBABILITY_CLIP, 1 - _PROBABILITY_CLIP)
+    clipped = np.clip(np.asarray(probability, dtype=np.float64), PROBABILITY_CLIP, 1 - PROBABILITY_CLIP)
     return np.asarray(np.log(clipped / (1 - clipped)))
 
 

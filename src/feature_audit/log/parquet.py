@@ -29,20 +29,24 @@ def in_log_odds(explained: Explained, position: int, rows: slice) -> tuple[Float
     return values, {"probability": sigmoid(base + values.sum(axis=1)), "base_value": base}
 
 
-def row_groups(part: Part, names: list[str], columns: pa.Table) -> Iterator[pa.Table]:
-    rows, features = len(columns), len(names)
-    step = min(rows, max(1, _VALUES_PER_ROW_GROUP // features))
-    # Dictionary keys spare the writer from hashing every name of every row; the file holds plain text.
-    keys = pa.DictionaryArray.from_arrays(np.tile(np.arange(features, dtype=np.int32), step), names)
-    offsets = np.arange(step + 1, dtype=np.int32) * features
-
-    for start in range(0, rows, step):
+def row_groups(part: Part, names: list[str], columns: pa.Table, classes: list[str]) -> Iterator[pa.Table]:
+    """With `classes`, the contributions and the outputs are maps by class."""
+    step = max(1, _VALUES_PER_ROW_GROUP // (len(names) * max(len(classes), 1)))
+    for start in range(0, len(columns), step):
         values, outputs = part(slice(start, start + step))
-        maps = pa.MapArray.from_arrays(offsets[: len(values) + 1], keys[: values.size], values.ravel())
         group = columns.slice(start, step)
-        for name, output in outputs.items():
-            group = group.append_column(name, pa.array(output))
-        yield group.append_column("contribution_map", maps)
+        arrays = {name: pa.array(output.ravel()) for name, output in outputs.items()}
+        arrays["contribution_map"] = _maps(names, pa.array(values.ravel()))
+        for name, array in arrays.items():
+            group = group.append_column(name, _maps(classes, array) if classes else array)
+        yield group
+
+
+def _maps(names: list[str], items: pa.Array) -> pa.MapArray:
+    size = len(names)
+    # Dictionary keys spare the writer from hashing every name of every row; the file holds plain text.
+    keys = pa.DictionaryArray.from_arrays(np.tile(np.arange(size, dtype=np.int32), len(items) // size), names)
+    return pa.MapArray.from_arrays(np.arange(0, len(items) + 1, size, dtype=np.int32), keys, items)
 
 
 def to_frame(groups: Iterator[pa.Table]) -> pd.DataFrame:
@@ -52,8 +56,9 @@ def to_frame(groups: Iterator[pa.Table]) -> pd.DataFrame:
 def write_log(path: Path, groups: Iterator[pa.Table]) -> None:
     first = next(groups)
     roles = [name for name in first.column_names[:-1] if name not in ("probability", "base_value")]
+    maps = ["contribution_map", "contribution_map.key_value.value", "probability", "base_value"]
     options = {
-        "use_dictionary": [*roles, "contribution_map.key_value.key"],
+        "use_dictionary": [*roles, *(f"{name}.key_value.key" for name in maps)],
         "write_statistics": roles,
         "store_schema": False,
     }

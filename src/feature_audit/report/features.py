@@ -14,7 +14,7 @@ from feature_audit.terminal import plain, table
 
 # feature_scores with each feature's recommendation, worst first.
 JUDGED_FEATURES = """
-    select scores.*, selection.recommendation, selection.selection_rank
+    select scores.*, selection.recommendation, selection.reason, selection.selection_rank
     from feature_scores as scores
     join feature_selection as selection using (model_name, model_version, dataset, feature)
     order by model_name, model_version, dataset, verdict_rank
@@ -29,6 +29,10 @@ def decision_section(features: list[Row], top: int, words: TaskWords) -> Iterato
         (row for row in features if row["recommendation"] == "drop"), key=lambda row: row["selection_rank"]
     )
     counts = Counter(row["recommendation"] for row in features)
+    if features[0]["reason"] == "one_class_explained":
+        yield from heading("Features to drop", key_of(features[0]))
+        yield plain("The log explains only the predicted class. To judge its features, log every class.")
+        return
     yield from heading(f"Features to drop, {len(drops)} of {len(features)}", key_of(features[0]))
     if drops:
         names = ", ".join(row["feature"] for row in drops[:_NAMES_SHOWN])
