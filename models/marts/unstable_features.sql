@@ -13,7 +13,6 @@ with unstable as (
 
 ),
 
--- Where a feature surely harms and otherwise helps, a remedy can keep the one and be rid of the other.
 worst_parts as (
 
     select

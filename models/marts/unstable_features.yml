@@ -59,7 +59,7 @@ models:
       - name: potential
         description: >
           The benefit that the feature would gain, per prediction, if it were silent where it is worst. NULL unless that
-          harm is significant and the feature helps on the rest.
+          harm is significant and concentrated.
       - name: potential_rank
         description: 1 is the highest potential. Features without any follow, by std_rank.
 

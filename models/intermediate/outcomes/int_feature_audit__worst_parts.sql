@@ -39,14 +39,26 @@ judged as (
 
 ),
 
+-- A remedy for one part pays if it has more than its share of the harm, and the feature gets no more right there than wrong.
+concentrated as (
+
+    select
+        *,
+        is_significant and coalesce(errors_caused >= errors_prevented, true)
+        and share_of_harm > case when benefit_elsewhere > 0 then 1 else 2 end * share_of_predictions as is_concentrated
+    from judged
+
+),
+
 ranked as (
 
     select
         *,
         row_number() over (
-            partition by {{ feature }}, scope order by is_significant desc, {{ sort_key('total_benefit', 6) }} asc, segment asc
+            partition by {{ feature }}, scope
+            order by is_concentrated desc, is_significant desc, {{ sort_key('total_benefit', 6) }} asc, segment asc
         ) as harm_rank
-    from judged
+    from concentrated
 
 )
 
@@ -60,6 +72,6 @@ select
     errors_caused,
     errors_prevented,
     is_significant,
-    is_significant and benefit_elsewhere > 0 as is_concentrated
+    is_concentrated
 from ranked
 where harm_rank = 1

@@ -159,4 +159,4 @@ def where_it_harms(row: Row) -> str:
                 f"{words} {row[part]} ({row[f'{part}_share_of_predictions']:.0%} of predictions, "
                 f"{row[f'{part}_share_of_harm']:.0%} of its harm{errors})"
             )
-    return f"{row['feature']} harms {' and '.join(places)}. Taken together, it helps elsewhere."
+    return f"{row['feature']} harms {' and '.join(places)}."
