@@ -43,3 +43,9 @@
     / ((((7.784695709041462e-3 * {{ q }} + 3.224671290700398e-1) * {{ q }} + 2.445134137142996e0) * {{ q }}
         + 3.754408661907416e0) * {{ q }} + 1)
 {%- endmacro %}
+
+
+{# Without row weights, w and w2 give the same aggregates, which the engine computes once. #}
+{% macro weight_factors(has_weights) %}
+    {{ return({'w': 'weight * ', 'w2': 'weight * weight * '} if has_weights else {'w': '', 'w2': ''}) }}
+{% endmacro %}

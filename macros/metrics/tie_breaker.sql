@@ -3,3 +3,9 @@
     picks among them by id alone, whatever the row order or the engine.
 #}
 {% macro tie_breaker(id) %}{{ md5_prefix(id) }} * 1e-17{% endmacro %}
+
+
+{# Whether a prediction is among that share of them, as picked by their ids. Those without an id all are. #}
+{% macro is_drawn(tie_breaker, share) -%}
+    ({{ tie_breaker }} <= {{ share }} * {{ number_literal(2 ** 32 * 1e-17) }} or {{ tie_breaker }} is null)
+{%- endmacro %}

@@ -54,8 +54,8 @@
         ) }}
     {%- else -%}
         {{ read_raw_values(
-            '(select *, cell_id as slice_id, cell_id as outcome_id, false as has_values, cast(null as double) as logged_number, '
-            ~ to_text('null') ~ ' as logged_text from ' ~ view ~ ' where 1 = 0) as nothing'
+            '(select *, cell_id as slice_id, cell_id as outcome_id, 0e0 as tie_breaker, '
+            ~ 'cast(null as double) as logged_number, ' ~ to_text('null') ~ ' as logged_text from ' ~ view ~ ' where 1 = 0) as nothing'
         ) }}
     {%- endif -%}
 {%- endmacro %}

@@ -10,6 +10,7 @@
         'categories_per_feature': 50,
         'predictions_per_category': 10,
         'pooled_batch_rows': 2000,
+        'gridded_batch_rows': 10000,
         'checksummed_bytes': 64000000,
     }) }}
 {% endmacro %}

@@ -116,6 +116,7 @@ select
     {% if raw_values -%}
         slice_id,
         outcome_id,
+        tie_breaker,
         value_names is not null as has_values,
         {{ list_item('value_numbers', 'value_place') }} as logged_number,
         {{ list_item('value_texts', 'value_place') }} as logged_text,

@@ -126,8 +126,8 @@ select
     w2,
     margin_w,
     margin_w2,
-    {% for sum in sums + ['hit_min_help', 'hit_max_help', 'min_help'] -%}
-        {{ 'null as' if sum.startswith(('hit_', 'min_')) and sum != 'hit_help' or sum == 'w_contribution' }} {{ sum }},
-    {% endfor -%}
-    w2_help_spread
+    {% for sum in sums + ['hit_min_help', 'hit_max_help', 'min_help', 'w2_help_spread'] -%}
+        {{ 'null as' if sum.startswith(('hit_', 'min_', 'w2_help')) and sum != 'hit_help' or sum == 'w_contribution' }} {{ sum }}
+        {{- ',' if not loop.last }}
+    {% endfor %}
 from value_ranges

@@ -20,7 +20,7 @@ compared as (
         *,
         harm / nullif(sum(harm) over peers, 0) as share_of_harm,
         predictions / sum(predictions) over peers as share_of_predictions,
-        sum(total_benefit) over peers - total_benefit as benefit_elsewhere,
+        (sum(total_benefit) over peers) - total_benefit as benefit_elsewhere,
         count(*) over peers as part_count,
         count(*) over (partition by {{ model_keys() | join(', ') }}, scope) as test_count
     from parts

@@ -29,9 +29,8 @@
 
 {%- set is_to_scan = narrow_log(contributions, batches_to_scan, model_keys() + ['slice_start']) %}
 
-{#- Without row weights, w and w2 give the same aggregates, which the engine computes once. #}
 {%- set has_weights = query_rows('select 1 from ' ~ predictions ~ ' where weight != 1 and ' ~ is_to_scan ~ ' limit 1') %}
-{%- set weights = {'w': 'weight * ', 'w2': 'weight * weight * '} if has_weights else {'w': '', 'w2': ''} %}
+{%- set weights = weight_factors(has_weights) %}
 {%- set summed = task_scan().summed %}
 {%- set examples = limits().harmful_predictions_per_feature %}
 

@@ -12,6 +12,7 @@
     select * from ({{ pools }}) as pools
     {% if is_incremental() %}where grid_id not in (select stored.grid_id from {{ this }} as stored){% endif %}
 {%- endset %}
+{%- set largest_share = query_column('select coalesce(max(gridded_share), 1) from (' ~ pools_to_scan ~ ') as pools') %}
 
 -- A first look at a pool's raw values: which categories to name, and how finely to cut each octave of numbers.
 with pools as (
@@ -26,34 +27,24 @@ raw_values as (
 
 ),
 
-slices as (
-
-    select
-        slice_id,
-        term,
-        octave,
-        category,
-        count(*) as value_count,
-        sum(number) as total,
-        count(*) * var_pop(number) as spread
-    from raw_values
-    group by slice_id, term, octave, category
-
-),
-
+-- The engine applies the literal share before it unnests.
 kinds as (
 
     select
         pools.grid_id,
         pools.pool_digest,
-        slices.term,
-        slices.octave,
-        slices.category,
-        sum(slices.value_count) as value_count,
-        sqrt({{ pooled_spread('slices.spread', 'slices.value_count', 'slices.total') }} / sum(slices.value_count)) as deviation
-    from slices
-    inner join pools on slices.slice_id = pools.slice_id
-    group by pools.grid_id, pools.pool_digest, slices.term, slices.octave, slices.category
+        raw_values.term,
+        raw_values.octave,
+        raw_values.category,
+        min(pools.gridded_share) as gridded_share,
+        count(*) as value_count,
+        stddev_pop(raw_values.number) as deviation
+    from raw_values
+    inner join pools on raw_values.slice_id = pools.slice_id
+    where
+        {{ is_drawn('raw_values.tie_breaker', 'pools.gridded_share') }}
+        and {{ is_drawn('raw_values.tie_breaker', number_literal(largest_share[0] | float + 1e-9 if largest_share else 1)) }}
+    group by pools.grid_id, pools.pool_digest, raw_values.term, raw_values.octave, raw_values.category
 
 ),
 
@@ -80,6 +71,9 @@ select
     end as step,
     grid_id
 from shares
-where
-    category in ('', '{{ missing_label() }}')
-    or (value_count >= {{ limits().predictions_per_category }} and commonness <= {{ limits().categories_per_feature }})
+where case
+    -- An octave that a sample hardly shows stays one cell.
+    when category = '' then gridded_share = 1 or value_count >= 10
+    when category = '{{ missing_label() }}' then true
+    else value_count >= {{ limits().predictions_per_category }} and commonness <= {{ limits().categories_per_feature }}
+end

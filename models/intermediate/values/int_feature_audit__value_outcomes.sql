@@ -52,8 +52,6 @@ select
     sum(w_help) as w_help,
     sum(w_size) as w_size,
     sum(w_contribution_size) as w_contribution_size,
-    sum(w2_help) as w2_help,
-    greatest(sum(w2_help_sq) - power(sum(w2_help), 2) / sum(w2), 0) as w2_help_spread,
     sum(case when has_margin then w else 0 end) as margin_w,
     sum(case when has_margin then w2 else 0 end) as margin_w2,
     sum(case when has_margin then non_zero_count else 0 end) as margin_non_zero_count,

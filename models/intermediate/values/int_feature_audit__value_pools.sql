@@ -26,6 +26,7 @@ pooled as (
         batches.slice_start,
         batches.batch_id,
         batches.is_scannable,
+        batches.row_count,
         coalesce(rules.is_corrected, false) as is_corrected,
         rules.rule_digest,
         batches.row_count < {{ limits().pooled_batch_rows }} as is_small,
@@ -45,6 +46,8 @@ select
     batch_id,
     is_scannable,
     is_corrected,
+    -- A large batch's cells are chosen from some of its predictions, which their ids pick.
+    least({{ limits().gridded_batch_rows }} / greatest(row_count, 1e0), 1e0) as gridded_share,
     -- It changes with any batch of the pool, and all of them are then read again.
     {{ to_text('sum(cast(' ~ fast_hash(['batch_id', 'rule_digest']) ~ ' as decimal(38, 0))) over (partition by '
         ~ model_keys() | join(', ') ~ ', is_small, pool_start)') }} as pool_digest

@@ -23,6 +23,9 @@
     {%- if is_incremental() %} and scan_id not in (select stored.scan_id from {{ this }} as stored){% endif %}
 {%- endset %}
 {%- set needs_correction = query_rows('select 1 from (' ~ batches_to_scan ~ ') as batches where is_corrected limit 1') %}
+{%- set weights = weight_factors(query_rows(
+    'select 1 from ' ~ ref('int_feature_audit__prediction_sums') ~ " where status in ('labelled', 'pending') and (w != row_count or w2 != w) limit 1"
+)) %}
 
 with batches as (
 
@@ -53,12 +56,25 @@ gridded as (
 
     select
         raw_values.*,
-        coalesce(grids.category, '{{ other_label() }}') as named_category,
+        case when raw_values.category in ('', '{{ missing_label() }}') then raw_values.category else grids.category end
+            as named_category,
         floor(raw_values.number / grids.step) as bucket,
-        case when {{ is_finite('raw_values.help') }} then raw_values.help else 0 end as finite_help,
-        case when {{ is_finite('raw_values.help') }} then raw_values.loss_reduction else 0 end as finite_loss_reduction
+        {{ is_finite('raw_values.help') }} as is_finite
     from raw_values
     left join grids on {{ same_keys('raw_values', 'grids', ['slice_id', 'term', 'octave', 'category']) }}
+
+),
+
+-- An absent or infinite contribution counts as 0, and is no hit.
+finite as (
+
+    select
+        *,
+        case when is_finite then help else 0 end as finite_help,
+        case when is_finite then contribution else 0 end as finite_contribution,
+        case when is_finite then loss_reduction else 0 end as finite_loss_reduction,
+        is_finite and {{ is_hit('help') }} as is_hit
+    from gridded
 
 ),
 
@@ -76,21 +92,19 @@ buckets as (
         max(number) as high,
         count(*) as row_count,
         count_if(finite_help != 0) as non_zero_count,
-        sum(weight) as w,
-        sum(weight * weight) as w2,
-        sum(weight * finite_help) as w_help,
-        sum(weight * abs(finite_help)) as w_size,
-        sum(case when {{ is_finite('help') }} then weight * abs(contribution) else 0 end) as w_contribution_size,
-        sum(weight * weight * finite_help) as w2_help,
-        sum(weight * weight * finite_help * finite_help) as w2_help_sq,
-        sum(case when {{ is_hit('finite_help') }} and {{ is_finite('help') }} then weight else 0 end) as hit_w,
-        sum(case when {{ is_hit('finite_help') }} then weight * finite_help else 0 end) as hit_w_help,
-        sum(weight * {{ task().get('miss', '0e0') }}) as w_miss,
-        sum(weight * finite_loss_reduction) as w_loss_reduction,
-        sum(weight * weight * finite_loss_reduction) as w2_loss_reduction,
-        sum(weight * weight * finite_loss_reduction * finite_loss_reduction) as w2_loss_reduction_sq,
+        {% for w, times in weights.items() -%}
+            {{ 'sum(' ~ times ~ '1)' if times else 'cast(count(*) as double)' }} as {{ w }},
+            sum({{ times }}finite_loss_reduction) as {{ w }}_loss_reduction,
+        {% endfor -%}
+        sum({{ weights.w2 }}finite_loss_reduction * finite_loss_reduction) as w2_loss_reduction_sq,
+        sum({{ weights.w }}finite_help) as w_help,
+        sum({{ weights.w }}abs(finite_help)) as w_size,
+        sum({{ weights.w }}abs(finite_{{ task_scan().summed }})) as w_contribution_size,
+        sum({{ weights.w }}{{ task().get('miss', '0e0') }}) as w_miss,
+        sum(case when is_hit then weight else 0 end) as hit_w,
+        sum(case when is_hit then {{ weights.w }}help else 0 end) as hit_w_help,
         sum(case when is_decisive and finite_help != 0 then weight else 0 end) as w_decisive
-    from gridded
+    from finite
     group by outcome_id, term, named_category, octave, bucket
 
 ),
@@ -115,7 +129,7 @@ select
     cells.predicted_class,
     cells.margin_source,
     cells.term as feature,
-    nullif(cells.named_category, '') as category,
+    nullif(coalesce(cells.named_category, '{{ other_label() }}'), '') as category,
     min(cells.low) over bucket as low,
     max(cells.high) over bucket as high,
     cells.row_count,
@@ -125,8 +139,6 @@ select
     cells.w_help,
     cells.w_size,
     cells.w_contribution_size,
-    cells.w2_help,
-    cells.w2_help_sq,
     cells.hit_w,
     cells.hit_w_help,
     cells.w_miss,

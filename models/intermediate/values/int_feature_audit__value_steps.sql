@@ -91,8 +91,8 @@ counted as (
 
     select
         *,
-        sum(case when is_apart then 2 else 0 end) over so_far - case when is_apart then 1 else 0 end as stretch,
-        sum(case when is_apart then 0 else row_count end) over so_far - row_count / 2e0 as rows_below,
+        (sum(case when is_apart then 2 else 0 end) over so_far) - case when is_apart then 1 else 0 end as stretch,
+        (sum(case when is_apart then 0 else row_count end) over so_far) - row_count / 2e0 as rows_below,
         sum(case when is_apart then 0 else row_count end) {{ whole }} as spread_rows
     from marked
     window so_far as (partition by {{ feature }} order by island rows unbounded preceding)
