@@ -81,3 +81,24 @@ def test_a_users_project_installs_and_builds_the_package(tmp_path):
     with duckdb.connect(project / "audit.duckdb") as connection:
         built_anyway = connection.sql("select table_name from duckdb_tables()").fetchall()
     assert not set(MART_KEYS) & {name for (name,) in built_anyway}
+
+
+def test_a_project_on_another_adapter_still_parses(tmp_path):
+    target = {"type": "postgres", "host": "127.0.0.1", "port": 1, "user": "u", "password": "", "dbname": "d"}
+    config = {
+        "name": "shop",
+        "profile": "shop",
+        "vars": {"feature_audit_relation": "{{ ref('predictions') }}"},
+    }
+    (tmp_path / "profiles.yml").write_text(
+        yaml.dump({"shop": {"outputs": {"default": target | {"schema": "s"}}}})
+    )
+    (tmp_path / "dbt_project.yml").write_text(yaml.dump(config))
+    (tmp_path / "packages.yml").write_text(yaml.dump({"packages": [{"local": str(PROJECT)}]}))
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models/predictions.sql").write_text("select 1 as label")
+
+    assert dbt(tmp_path, "deps").success
+    parsed = dbt(tmp_path, "parse")
+    assert parsed.success, parsed.exception
+    assert {"model.shop.predictions", "model.feature_audit.feature_scores"} <= set(parsed.result.nodes)

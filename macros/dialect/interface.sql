@@ -1,5 +1,5 @@
 {# Everything that differs between engines. An adapter implements each macro as `<adapter>__<name>`,
-   unless the default in shared.sql suits it. #}
+   unless the default in shared.sql or trino.sql suits it. #}
 
 
 {# Text and hashes #}

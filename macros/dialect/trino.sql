@@ -1,14 +1,17 @@
-{# Trino's side of interface.sql. What it shares with Spark is in shared.sql. #}
+{#
+    Trino's side of interface.sql. What it shares with Spark is in shared.sql. Being nearest to standard SQL, it is also
+    the default, so that a project on any other adapter still parses.
+#}
 
-{% macro trino__text_literal(text) %}
+{% macro default__text_literal(text) %}
     {% set quoted = "'" ~ text.replace("'", "''") ~ "'" %}
     {# dbt-trino splits statements with a parser to which a backslash escapes a quote. #}
     {{ return('U&' ~ quoted.replace('\\', '\\005C') if "\\'" in quoted else quoted) }}
 {% endmacro %}
 
-{% macro trino__regex_matches(text, pattern) %}regexp_like({{ text }}, {{ text_literal(pattern) }}){% endmacro %}
+{% macro default__regex_matches(text, pattern) %}regexp_like({{ text }}, {{ text_literal(pattern) }}){% endmacro %}
 
-{% macro trino__fast_hash(expressions) -%}
+{% macro default__fast_hash(expressions) -%}
     from_big_endian_64(xxhash64(to_utf8(concat_ws(chr(31)
         {%- for expression in expressions %}, coalesce(cast({{ expression }} as varchar), chr(30)){% endfor -%}
     ))))
@@ -16,22 +19,22 @@
 
 {% macro trino__list_hash(list) %}{{ fast_hash(['array_join(' ~ list ~ ', chr(31), chr(30))']) }}{% endmacro %}
 
-{% macro trino__md5_prefix(text) %}from_base(substr(to_hex(md5(to_utf8({{ text }}))), 1, 8), 16){% endmacro %}
+{% macro default__md5_prefix(text) %}from_base(substr(to_hex(md5(to_utf8({{ text }}))), 1, 8), 16){% endmacro %}
 
 
-{% macro trino__is_finite(number) %}is_finite({{ number }}){% endmacro %}
+{% macro default__is_finite(number) %}is_finite({{ number }}){% endmacro %}
 
 {% macro trino__is_nan(number) %}is_nan({{ number }}){% endmacro %}
 
-{% macro trino__utc_type() %}timestamp(6){% endmacro %}
+{% macro default__utc_type() %}timestamp(6){% endmacro %}
 
-{% macro trino__zoned_to_utc(zoned) %}cast(at_timezone({{ zoned }}, 'UTC') as timestamp(6)){% endmacro %}
+{% macro default__zoned_to_utc(zoned) %}cast(at_timezone({{ zoned }}, 'UTC') as timestamp(6)){% endmacro %}
 
-{% macro trino__microseconds_to_utc(number) -%}
+{% macro default__microseconds_to_utc(number) -%}
     {{ zoned_to_utc('from_unixtime_nanos(cast(' ~ number ~ ' as bigint) * 1000)') }}
 {%- endmacro %}
 
-{% macro trino__text_to_utc(text, format) -%}
+{% macro default__text_to_utc(text, format) -%}
     {%- set spaced = regex_replace(regex_replace(text, '^(.{10})T', '\\1 '), '(\\d)Z$', '\\1 UTC') -%}
     coalesce(
         {{ 'null' if format is none else 'try(cast(date_parse(' ~ text ~ ', ' ~ text_literal(format) ~ ') as timestamp(6)))' }},
@@ -43,53 +46,53 @@
     )
 {%- endmacro %}
 
-{% macro trino__time_literal(text, kind) %}timestamp '{{ text }}{{ " UTC" if kind == "zoned" }}'{% endmacro %}
+{% macro default__time_literal(text, kind) %}timestamp '{{ text }}{{ " UTC" if kind == "zoned" }}'{% endmacro %}
 
-{% macro trino__truncate_time(unit, time) %}date_trunc('{{ unit }}', {{ time }}){% endmacro %}
+{% macro default__truncate_time(unit, time) %}date_trunc('{{ unit }}', {{ time }}){% endmacro %}
 
 
 {% macro trino__list_type(item_type) %}array({{ item_type }}){% endmacro %}
 
 {# An array constructor takes at most 254 items. #}
-{% macro trino__list_of(items, type) -%}
+{% macro default__list_of(items, type) -%}
     cast({% for part in items | batch(250) %}{{ ' || ' if not loop.first }}array[{{ part | join(', ') }}]{% else %}array[]{% endfor %} as array({{ type }}))
 {%- endmacro %}
 
-{% macro trino__list_cast(list, type) %}cast({{ list }} as array({{ type }})){% endmacro %}
+{% macro default__list_cast(list, type) %}cast({{ list }} as array({{ type }})){% endmacro %}
 
-{% macro trino__list_item(list, position) %}element_at({{ list }}, {{ position }}){% endmacro %}
+{% macro default__list_item(list, position) %}element_at({{ list }}, {{ position }}){% endmacro %}
 
-{% macro trino__list_concat(first, second) %}concat(coalesce({{ first }}, array[]), coalesce({{ second }}, array[])){% endmacro %}
+{% macro default__list_concat(first, second) %}concat(coalesce({{ first }}, array[]), coalesce({{ second }}, array[])){% endmacro %}
 
-{% macro trino__list_resize(list, length) -%}
+{% macro default__list_resize(list, length) -%}
     zip_with(slice({{ list }}, 1, {{ length }}), {{ list_of(['0'] * length, 'integer') }}, (kept, padding) -> kept)
 {%- endmacro %}
 
-{% macro trino__record_of(fields) -%}
+{% macro default__record_of(fields) -%}
     cast(row({{ fields.values() | map(attribute=0) | join(', ') }}) as row(
         {%- for name, field in fields.items() %}{{ name }} {{ field[1] }}{{ ', ' if not loop.last }}{% endfor -%}
     ))
 {%- endmacro %}
 
-{% macro trino__select_unnested(relation, columns, lists) -%}
+{% macro default__select_unnested(relation, columns, lists) -%}
     select {{ columns | join(', ') }}, items.*
     from {{ relation }}
     cross join unnest({{ lists.values() | join(', ') }}) as items ({{ lists | join(', ') }})
 {%- endmacro %}
 
-{% macro trino__least_entries(name, sort_key, count, is_wanted) -%}
+{% macro default__least_entries(name, sort_key, count, is_wanted) -%}
     {%- set rest = sort_key ~ ', ' ~ count ~ ') filter (where ' ~ is_wanted ~ ')' -%}
     {{ list_entries('min_by(' ~ name ~ ', ' ~ rest, 'min(' ~ rest) }}
 {%- endmacro %}
 
-{% macro trino__select_entries(relation, columns, list) -%}
+{% macro default__select_entries(relation, columns, list) -%}
     select {{ columns | join(', ') }}, {{ record_of({'name': ['items.name', 'varchar'], 'amount': ['items.amount', 'double']}) }} as entry
     from {{ relation }}
     cross join unnest({{ list }}) as items (name, amount)
 {%- endmacro %}
 
 
-{% macro trino__describe_columns(relation) %}
+{% macro default__describe_columns(relation) %}
     {% set columns = [] %}
     {% for row in query_rows('describe ' ~ relation) %}
         {% do columns.append({'name': row[0], 'type': row[1], 'sql': '"' ~ row[0].replace('"', '""') ~ '"'}) %}
@@ -97,7 +100,7 @@
     {{ return(columns) }}
 {% endmacro %}
 
-{% macro trino__describe_fields(relation, column) %}
+{% macro default__describe_fields(relation, column) %}
     {% set inside = modules.re.match('(?s)(?:array\\()?row\\((.*?)\\)?\\)$' if column.type.startswith('array') else '(?s)row\\((.*)\\)$', column.type) %}
     {% set fields = [] %}
     {% for name, type in modules.re.findall('("(?:[^"]|"")*"|[^\\s,]+) (\\w+(?:\\([^)]*\\))?)[^,]*(?:, |$)', inside.group(1)) %}
@@ -107,7 +110,7 @@
     {{ return(fields) }}
 {% endmacro %}
 
-{% macro trino__type_kind(type) %}
+{% macro default__type_kind(type) %}
     {{ return(first_matching_kind(type, [
         ('record_list', 'array\\(row.*'),
         ('list', 'array.*'),
@@ -123,7 +126,7 @@
 {% endmacro %}
 
 {# Trino's JSON parser refuses NaN and drops a repeated key without a word, so the entries are matched one by one. #}
-{% macro trino__select_text_entries(relation, column) %}
+{% macro default__select_text_entries(relation, column) %}
     {%- set entry = text_literal(
         '\\s*"((?:[^"\\\\]|\\\\.)*)"\\s*:\\s*(?:"([^"]*)"|(\\[[^\\]]*\\]|[^,{}\\[\\]"\\s]+))\\s*(?:,|(?=\\}\\s*$))'
     ) -%}
@@ -142,4 +145,4 @@
 {% endmacro %}
 
 
-{% macro trino__view_definition(view) %}{{ return(query_column('show create view ' ~ view) | join) }}{% endmacro %}
+{% macro default__view_definition(view) %}{{ return(query_column('show create view ' ~ view) | join) }}{% endmacro %}

@@ -4,8 +4,13 @@
         {{ return('') }}
     {% endif %}
 
+    {# Commands that only compile the user's whole project must go on working. #}
     {% if target.type not in ['duckdb', 'trino', 'spark'] %}
-        {% do refuse('the ' ~ target.type ~ ' adapter is not supported. Use DuckDB, Trino or Spark.') %}
+        {% do refuse(
+            'the ' ~ target.type ~ ' adapter is not supported. Use DuckDB, Trino or Spark, or build your own models with '
+            ~ '--exclude package:feature_audit.'
+        ) if is_running() %}
+        {{ return('') }}
     {% endif %}
 
     {% do validate_var_names() %}
