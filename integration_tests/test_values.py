@@ -197,7 +197,7 @@ def test_an_incremental_build_equals_a_fresh_one_and_frozen_values_outlive_their
     (tmp_path / "log").mkdir()
     settings = {"path": tmp_path / "log", **WIDE}
     selected = ["--select", "+feature_value_scores"]
-    for day, rows in enumerate([2100, 300, 200, 200]):
+    for day, rows in enumerate([14000, 300, 200, 200]):
         deliver(day, rows, day)
     warehouse.run(*selected, **settings)
     deliver(1, 250, 7)
@@ -208,6 +208,8 @@ def test_an_incremental_build_equals_a_fresh_one_and_frozen_values_outlive_their
     assert_same_marts(warehouse.run(**settings).marts(), fresh)
 
     warehouse.run(*selected, **settings, freeze_after_days=30)
+    ages = fresh["feature_value_scores"].query("feature == 'age'")
+    assert ages.predictions.sum() == 14000 + 250 + 200 + 300 and 10 <= len(ages) <= 13
     for day in (0, 1):
         (tmp_path / f"log/{day}.parquet").unlink()
     warehouse.run(*selected, "--full-refresh", **settings, freeze_after_days=30)
