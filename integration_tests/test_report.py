@@ -41,7 +41,7 @@ ROWS = {
     },
     "feature_comparisons": {
         **{"feature": "age", "regressed_in": "v2", "benefit_change": -0.1},
-        **{"is_newest_version": True, "is_accepted": False},
+        "is_open_regression": True,
     },
     "unjudged_gates": {"gate": "alert", "message": "Too few."},
     "model_performance": {

@@ -33,6 +33,7 @@ MART_KEYS = {
     "feature_alerts": ["period_start", "feature"],
     "feature_comparisons": ["comparison", "feature"],
     "harmful_predictions": ["feature", "harm_rank"],
+    "incident_predictions": ["opened_at", "feature", "harm_rank"],
     "model_performance": ["period_start"],
     "unjudged_gates": ["gate"],
     "input_audit": [],

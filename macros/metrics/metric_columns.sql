@@ -35,7 +35,7 @@
 
     {% set taken = built_in_metrics() + [
         'model_name', 'model_version', 'dataset', 'period_start', 'segment', 'feature', 'is_newest_version', 'is_accepted',
-        'fails_harmful_gate', 'value_label', 'value_kind', 'value_low', 'value_high', 'value_order',
+        'fails_harmful_gate', 'value_label', 'value_kind', 'value_low', 'value_high', 'value_order', 'contribution_size',
     ] %}
     {% for name, sql in metrics.items() %}
         {% if not modules.re.match('[A-Za-z][A-Za-z0-9_]*$', name | string) or sql is not string %}

@@ -198,5 +198,6 @@ select
     {% endfor -%}
     is_newest_version,
     is_accepted,
+    regressed_in is not null and is_newest_version and not is_accepted as is_open_regression,
     comparison = 'version' and change = 'worse' and is_newest_version and not is_accepted as fails_regression_gate
 from regressions

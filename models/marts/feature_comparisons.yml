@@ -71,5 +71,7 @@ models:
         description: '{{ doc("feature_audit_is_newest_version") }}'
       - name: is_accepted
         description: Whether feature_audit_accepted covers the feature today, so that no gate fails on it.
+      - name: is_open_regression
+        description: Whether the newest version has a regressed_in that is not accepted. The report and the dashboard list these.
       - name: fails_regression_gate
         description: Whether the feature is worse in the newest version than in the one before, and not accepted.

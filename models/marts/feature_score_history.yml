@@ -112,3 +112,5 @@ models:
         description: '{{ doc("feature_audit_tn_predictions") }}'
       - name: fn_predictions
         description: '{{ doc("feature_audit_fn_predictions") }}'
+      - name: contribution_size
+        description: Mean absolute contribution over all predictions, with a label or without. NULL without timestamps.

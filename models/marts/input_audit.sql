@@ -1,3 +1,5 @@
+{%- set metric_names = custom_metrics() | join(', ') -%}
+
 with batches as (
 
     select * from {{ ref('int_feature_audit__current_batches') }}
@@ -129,6 +131,7 @@ select
     history.model_version,
     history.dataset,
     cast('{{ task_name() }}' as {{ dbt.type_string() }}) as task,
+    cast(nullif('{{ metric_names }}', '') as {{ dbt.type_string() }}) as custom_metrics,
     {% for count in [
         'rows_read', 'rows_labelled', 'rows_pending', 'rows_duplicated', 'rows_zero_weight', 'rows_rejected',
         'rows_without_margin', 'values_used', 'values_not_finite', 'values_bias',

@@ -10,6 +10,8 @@ models:
         description: '{{ doc("feature_audit_dataset") }}'
       - name: task
         description: The feature_audit_task that the log was read as.
+      - name: custom_metrics
+        description: The columns that feature_metrics adds to the score tables, with commas between them. NULL without any.
       - name: rows_read
         description: Rows read, not counting blank ones. For long input, predictions gathered from the rows.
       - name: rows_labelled

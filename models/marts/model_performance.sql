@@ -30,11 +30,17 @@ select
     periods.tp / nullif(periods.tp + periods.fp, 0) as precision,
     periods.tp / nullif(periods.tp + periods.fn, 0) as recall,
     periods.predictions / (periods.predictions + periods.pending_predictions) as label_coverage,
+    -- A small period never has 30 labels, so it is provisional only while many are missing.
+    coalesce(not labels.has_most_labels and periods.pending_predictions > periods.predictions / 4, false) as is_provisional,
     calibration.mean_probability,
     calibration.positive_share,
     calibration.calibration,
-    ndcg.attribution_ndcg
+    ndcg.attribution_ndcg,
+    versions.version_number
 from periods
+inner join {{ ref('int_feature_audit__versions') }} as versions on {{ same_keys('periods', 'versions', model_keys()) }}
+left join {{ ref('int_feature_audit__alert_periods') }} as labels
+    on {{ same_keys('periods', 'labels', model_keys() + ['period_start']) }}
 left join {{ ref('int_feature_audit__attribution_ndcg') }} as ndcg
     on {{ same_keys('periods', 'ndcg', model_keys() + ['period_start']) }}
 left join {{ ref('int_feature_audit__calibration') }} as calibration

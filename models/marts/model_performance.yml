@@ -40,6 +40,10 @@ models:
         description: The share of a classifier's labelled predictions that are right.
       - name: label_coverage
         description: The share of predictions that have a label.
+      - name: is_provisional
+        description: >
+          Whether over a fifth of the labels are missing, and those that have come are too few for an incident to rest
+          on: under 30, or under 80% of those expected. The period's scores can then still change much.
       - name: mean_probability
         description: The mean probability over the labelled predictions that have one. Weighted.
       - name: positive_share
@@ -52,3 +56,5 @@ models:
         description: >
           How well the period's ranking by mean absolute contribution agrees with that of the periods before it, as
           SageMaker Clarify defines it. 1 is the same order. NULL for the first period.
+      - name: version_number
+        description: 1 is the model's first version. Those first seen in the same period go in natural order, v2 before v10.

@@ -24,6 +24,7 @@ MARTS = {
     "feature_class_scores": ["true_class", "feature"],
     "feature_comparisons": ["comparison", "feature"],
     "harmful_predictions": ["feature", "harm_rank"],
+    "incident_predictions": ["opened_at", "feature", "harm_rank"],
     "model_performance": ["period_start"],
     "unjudged_gates": ["gate"],
     "input_audit": [],
@@ -73,7 +74,7 @@ def select_mart(mart: str) -> str:
     return f"from {mart} order by {', '.join(['model_name', 'model_version', 'dataset', *MARTS[mart]])}"
 
 
-def fetch_rows(connection: duckdb.DuckDBPyConnection, sql: str) -> list[Row]:
-    cursor = connection.execute(sql)
+def fetch_rows(connection: duckdb.DuckDBPyConnection, sql: str, parameters: Row | None = None) -> list[Row]:
+    cursor = connection.execute(sql, parameters)
     names = [column[0] for column in cursor.description]
     return [dict(zip(names, values, strict=True)) for values in cursor.fetchall()]

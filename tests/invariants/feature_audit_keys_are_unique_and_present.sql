@@ -10,6 +10,7 @@
     'feature_alerts': ['period_start', 'feature'],
     'feature_comparisons': ['comparison', 'feature'],
     'harmful_predictions': ['feature', 'period_start', 'prediction_id'],
+    'incident_predictions': ['feature', 'period_start', 'prediction_id'],
     'model_performance': ['period_start'],
     'input_audit': [],
 } -%}

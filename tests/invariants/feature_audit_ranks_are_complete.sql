@@ -7,6 +7,7 @@
     'feature_value_scores': ('value_order', ['feature']),
     'feature_alerts': ('alert_rank', ['period_start']),
     'harmful_predictions': ('harm_rank', ['feature']),
+    'incident_predictions': ('harm_rank', ['feature', 'opened_at']),
 } -%}
 
 -- Each group's ranks are exactly 1 to n.

@@ -22,7 +22,7 @@ _INCIDENTS = """
 _REGRESSIONS = """
     select model_name, model_version, dataset, regressed_in, list(feature order by benefit_change) as features
     from feature_comparisons
-    where regressed_in is not null and is_newest_version and not is_accepted
+    where is_open_regression
     group by all
     order by all
 """
