@@ -117,7 +117,7 @@ def test_a_kept_database_is_incremental_and_names_are_data(capsys):
         assert kept.sql("select was_accepted from int_feature_audit__current_batches").fetchall() == [(True,)]
     assert set(tables) == set(MART_KEYS)
     assert tables.passed
-    assert JINJA in repr(tables)
+    assert JINJA in repr(tables) and JINJA in tables._repr_html_()
     weighted = tables["feature_scores"].set_index("feature")["score"].to_dict()
     assert weighted == pytest.approx({FORMULA: 1.1 / 6, JINJA: 0.6 / 6})
 

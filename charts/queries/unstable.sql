@@ -1,13 +1,13 @@
 select
-    logs.log_id,
+    log_id,
     feature,
     replace(kind, '_', ' ') as kind,
-    contrib_std,
     lowest_help,
     max_contrib,
+    contrib_std,
     harm_share,
-    hits,
-    std_rank as place
+    potential,
+    columns('^worst_'),
+    potential_rank as place
 from unstable_features
 inner join logs using (model_name, model_version, dataset)
-order by log_id, place

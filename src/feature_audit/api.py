@@ -7,11 +7,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import duckdb
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from feature_audit.build import Gate, build
+from feature_audit.dashboard import write_page
+from feature_audit.dashboard.page import render_summary
+from feature_audit.dashboard.plot import Plot, plot
+from feature_audit.dashboard.queries import Queries
 from feature_audit.errors import InputError
 from feature_audit.marts import MARTS, open_marts, select_mart
 from feature_audit.progress import show_progress
@@ -21,12 +26,20 @@ from feature_audit.terminal import open_console
 
 
 class Audit(dict[str, pd.DataFrame]):
-    """Each mart by its name. Shown or printed, it is the command's report."""
+    """Each mart by its name. Printed, it is the command's report. A notebook shows the dashboard's top."""
 
-    def __init__(self, tables: dict[str, pd.DataFrame], gates: dict[str, Gate], report: str) -> None:
+    def __init__(
+        self,
+        tables: dict[str, pd.DataFrame],
+        gates: dict[str, Gate],
+        report: str,
+        marts: dict[str, pa.Table] | None = None,
+    ) -> None:
         super().__init__(tables)
         self.gates = gates
         self.report = report
+        # The same tables with their SQL types, out of reach of edits to the frames.
+        self._marts = marts or tables
 
     @property
     def passed(self) -> bool:
@@ -50,6 +63,36 @@ class Audit(dict[str, pd.DataFrame]):
         rows = self._selection(model_name, model_version, dataset)[::-1]
         return list(rows.loc[rows["recommendation"] != "drop", "feature"])
 
+    def plot(
+        self,
+        chart: str = "benefit",
+        feature: str | None = None,
+        *,
+        model_name: str | None = None,
+        model_version: str | None = None,
+        dataset: str | None = None,
+    ) -> Plot:
+        """One of the dashboard's charts. `trend`, `size`, `values`, `segments` and others take a feature.
+
+        The version defaults to the newest, and the dataset to its largest. An unknown name is refused with
+        the list of charts.
+        """
+        keys = {"model_name": model_name, "model_version": model_version, "dataset": dataset}
+        with self._connect() as connection:
+            return plot(Queries(connection), chart, feature, keys)
+
+    def to_html(self, path: str | Path) -> Path:
+        """Writes the dashboard: one file that works offline."""
+        with self._connect() as connection:
+            write_page(connection, Path(path))
+        return Path(path)
+
+    def _connect(self) -> duckdb.DuckDBPyConnection:
+        connection = duckdb.connect()
+        for name, mart in self._marts.items():
+            connection.register(name, mart)
+        return connection
+
     def _selection(self, *wanted: str | None) -> pd.DataFrame:
         keys = dict(zip(["model_name", "model_version", "dataset"], wanted, strict=True))
         every = self["feature_selection"]
@@ -63,6 +106,10 @@ class Audit(dict[str, pd.DataFrame]):
 
     def __repr__(self) -> str:
         return self.report
+
+    def _repr_html_(self) -> str:
+        with self._connect() as connection:
+            return render_summary(Queries(connection))
 
 
 def audit(
@@ -95,11 +142,16 @@ def audit(
         with show_progress() as on_progress:
             gates = build(merge(from_file, normalise(settings, Path.cwd())), target, on_progress)
 
-        report = StringIO()
-        print_report(target, open_console(report))
-        with open_marts(target) as connection:
-            tables = {mart: connection.execute(select_mart(mart)).df() for mart in MARTS}
-    return Audit(tables, gates, report.getvalue())
+        return read_audit(target, gates)
+
+
+def read_audit(database: Path, gates: dict[str, Gate]) -> Audit:
+    report = StringIO()
+    print_report(database, open_console(report))
+    with open_marts(database) as connection:
+        marts = {mart: connection.sql(select_mart(mart)).to_arrow_table() for mart in MARTS}
+        tables = {name: connection.from_arrow(mart).df() for name, mart in marts.items()}
+    return Audit(tables, gates, report.getvalue(), marts)
 
 
 def _gather(log: pd.DataFrame | Mapping[Any, Path | pd.DataFrame], folder: Path) -> Path:

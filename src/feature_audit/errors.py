@@ -7,3 +7,7 @@ class AuditError(Exception):
 
 class InputError(AuditError, ValueError):
     """The log or a setting was refused."""
+
+
+class DashboardError(InputError):
+    """The page or a chart cannot be made. The message says what to do."""

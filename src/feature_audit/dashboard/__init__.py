@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
 from feature_audit.dashboard.page import render_page
-from feature_audit.dashboard.queries import DashboardError, run_queries
-from feature_audit.project import project_dir
+from feature_audit.dashboard.queries import Queries
+from feature_audit.errors import DashboardError, InputError
+from feature_audit.marts import open_marts
 
 __all__ = ["DashboardError", "render_dashboard"]
 
@@ -16,8 +19,15 @@ def render_dashboard(database: Path, output: Path) -> None:
     """
     if output.resolve() == database.resolve():
         raise DashboardError(f"The dashboard would overwrite the database {database}. Name another output.")
-    charts = project_dir() / "charts"
-    page = render_page(run_queries(database, charts / "queries"), charts)
+    try:
+        with open_marts(database) as connection:
+            write_page(connection, output)
+    except InputError as error:
+        raise DashboardError(str(error)) from None
+
+
+def write_page(marts: DuckDBPyConnection, output: Path) -> None:
+    page = render_page(Queries(marts))
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(page, encoding="utf-8")

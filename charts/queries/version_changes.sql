@@ -1,0 +1,1 @@
+select * exclude (compared_log_id) from changes where comparison = 'version'
