@@ -16,12 +16,12 @@ from benchmarks.selection.verdicts import judge_verdicts, verdict_logs
 from feature_audit import Audit
 
 
-def compare(scenario: Scenario, tables: Audit) -> pd.DataFrame:
+def compare(scenario: Scenario, tables: Audit, with_peers: bool) -> pd.DataFrame:
     ours = features_where(tables, "feature_selection", "recommendation == 'drop'", scenario.name)
     dropped = {
         "feature_selection": ours,
-        "shap-select": ask_shap_select(scenario),
-        "probatus": ask_probatus(scenario),
+        "shap-select": ask_shap_select(scenario) if with_peers else None,
+        "probatus": ask_probatus(scenario) if with_peers else None,
         "least important, as many": list(scenario.importance.nsmallest(len(ours)).index),
     }
     return measure(scenario, dropped)
@@ -32,6 +32,7 @@ def main() -> None:
     parser.add_argument("--files", type=Path, help="a folder with five more data sets: see docs/selection.md")
     parser.add_argument("--seed", type=int, default=0, help="splits the rows, and shuffles the noise")
     parser.add_argument("--tuning", action="store_true", help="use the data sets that the rule was chosen on")
+    parser.add_argument("--no-peers", action="store_true", help="leave out shap-select and probatus")
     parser.add_argument("--timing", action="store_true", help="only time one large log")
     arguments = parser.parse_args()
     if arguments.timing:
@@ -50,15 +51,15 @@ def main() -> None:
         logs.update(verdict_logs(scenario))
     tables = audit_all(logs)
 
-    results = pd.concat([compare(scenario, tables) for scenario in scenarios])
+    results = pd.concat([compare(scenario, tables, not arguments.no_peers) for scenario in scenarios])
     results["rows"] = results["kind"].where(results["kind"] == SHIFT, "no shift")
     for table in (
         summarise(results, ["rows", "method"]),
         summarise(results, ["dataset", "rows", "method"]),
         judge_verdicts(plain, tables),
-        judge_copies(plain),
     ):
-        print(markdown(table), end="\n\n")
+        print(markdown(table), end="\n\n", flush=True)
+    print(markdown(judge_copies(plain)))
 
 
 if __name__ == "__main__":
