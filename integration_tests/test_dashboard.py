@@ -274,13 +274,14 @@ def test_a_long_list_of_names_opens(fleet, reader):
 def test_tooltips_and_definitions_share_their_words(fleet, reader):
     reader.open(fleet.page, "month").click(".features .glossary summary")
     assert reader.texts(".features dt") == reader.texts("[data-table=features] th")[1:]
+    cells = reader.find("[data-chart=history] .role-mark.mark-rect > *")
     for period, labels in (
         (0, ["Feature", "Period", "Benefit"]),
         (5, ["Feature", "Period", "Benefit", "Incident"]),
     ):
-        reader.find("[data-chart=history] .role-mark.mark-rect > *").nth(period).hover(
-            position={"x": 4, "y": 4}
-        )
+        # Firefox hides the last tooltip after a jump, and shows the next as the pointer moves on.
+        for x in 4, 5:
+            cells.nth(period).hover(position={"x": x, "y": 4})
         reader.find(f"#vg-tooltip-element:has-text('2025-01-0{period + 1}')").wait_for()
         assert reader.texts("#vg-tooltip-element .key") == labels
     assert "double_score" in reader.click(FEATURES).text(".facts")

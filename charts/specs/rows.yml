@@ -7,7 +7,7 @@
 {% macro wrap() %}
   - calculate: >-
       split(trim(replace(datum.name,
-      regexp('.{1,' + letters + '}$|.{4,' + (letters - 1) + '}[ _,/-]|.{' + letters + '}', 'gu'), '$&\n')), '\n')
+      regexp('.{1,' + letters + '}$|.{4,' + (letters - 1) + '}[ _,/]|.{' + letters + '}', 'gu'), '$&\n')), '\n')
     as: lines
   - {calculate: "10 + 14 * length(datum.lines)", as: thickness}
 {% endmacro %}
