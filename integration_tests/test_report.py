@@ -28,7 +28,7 @@ ROWS = {
         **{"verdict_rank": 1, "benefit": -0.25, "benefit_stderr": 0.01, "benefit_measure": "loss_reduction"},
         **{"net_errors_prevented": -7.0, "recommendation": "keep", "selection_rank": 1},
         **{"fp_caused": 1.0, "fn_caused": 2.0, "fp_prevented": 3.0, "fn_prevented": 4.0},
-        **{"predictions": 2000.0, "is_newest_version": True},
+        **{"predictions": 2000.0, "is_newest_version": True, "reason": "has_signal"},
     },
     "unstable_features": {
         **{"feature": "age", "kind": "sometimes_idle", "std_rank": 1},
