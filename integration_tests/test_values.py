@@ -44,7 +44,23 @@ def first(count, value, column):
     return lambda values: values[column].mask(values.index < count, value)
 
 
+def broken_beside_an_old_incident():
+    """`amount` does harm from the fifth day on, and `income` goes missing on the tenth, which is small."""
+    return pd.concat(
+        simulated(
+            30 + day,
+            20 if day == 9 else 500,
+            lambda values, day=day: values.assign(income=np.nan) if day == 9 else values,
+            lambda phi, _, day=day: phi.assign(amount=-2 * phi.amount) if day > 3 else phi,
+            predicted_at=START + pd.Timedelta(days=day),
+            weight=1.0,
+        )
+        for day in range(10)
+    )
+
+
 INCIDENTS = {
+    "beside": (broken_beside_an_old_incident(), "income", r"missing in 100% of rows"),
     "missing": (
         broken(income=first(485, np.nan, "income")),
         "income",
@@ -171,6 +187,26 @@ def test_an_incident_says_what_happened_to_the_input(built, fault):
     incident = built.table("feature_incidents").query("model_name == @fault and incident_rank == 1")
     assert list(incident.feature) == [feature] and incident.has_input_changed.all()
     assert incident.message.str.count(words).item() == 1, incident.message.item()
+
+
+def test_an_old_incident_stays_open_behind_an_input_that_has_just_broken(built):
+    second = built.table("feature_incidents").query("model_name == 'beside' and incident_rank == 2")
+    assert (second.feature.item(), second.is_confirmed.item(), second.periods.item()) == ("amount", True, 6)
+
+
+@pytest.mark.parametrize("feature", ["year", "amount", "refund", "income"])
+def test_the_statistics_of_an_input_are_those_of_its_rows(built, feature):
+    found = built.query(f"""
+        pivot (from int_feature_audit__alert_statistics where model_name = 'sound' and feature = '{feature}')
+        on statistic using any_value(value) group by period_start order by period_start
+    """)
+    for row, (_, day) in zip(found.itertuples(), MODELS["sound"].groupby("predicted_at"), strict=True):
+        values = day[f"value_{feature}"]
+        assert row.missing_share == pytest.approx(values.isna().mean())
+        # The others take a cell's numbers for its middle.
+        assert row.stuck_share == pytest.approx(values.value_counts().max() / len(values), abs=0.03)
+        assert row.value_mean == pytest.approx(values.mean(), abs=0.03 * values.std())
+        assert row.value_size == pytest.approx(np.log(values[values > 0]).mean(), abs=0.03)
 
 
 def test_values_that_were_not_yet_logged_are_not_missing(built):

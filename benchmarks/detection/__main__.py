@@ -78,7 +78,7 @@ def main() -> None:
     resampled = [each for name in public_data.DATASETS for each in resampled_scenarios(name, arguments.seed)]
     on_streams, on_days = our_results(ordered, resampled)
 
-    share = float(np.mean([alerts for pair in on_streams["with values"] for alerts in alerting(*pair)]))
+    share = float(np.mean([alerts for pair in on_streams["without"] for alerts in alerting(*pair)]))
     psi = peer_results("PSI", ordered, [peers.psi_scores(each) for each in ordered], peers.PSI_LIMIT, share)
     nannyml = peer_results("NannyML", ordered, peers.nannyml_scores(ordered), peers.NANNYML_LIMIT, share)
     print(report_streams({**on_streams, **psi, **nannyml}, chosen), end="\n\n")

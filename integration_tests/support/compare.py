@@ -21,7 +21,11 @@ def assert_same_marts(actual, expected, tolerance=1e-9):
 def with_plain_types(table):
     table = table.reset_index(drop=True)
     for name, column in table.items():
-        if pd.api.types.is_numeric_dtype(column) or column.isna().all():
+        if (
+            pd.api.types.is_numeric_dtype(column)
+            or pd.api.types.infer_dtype(column) == "boolean"
+            or column.isna().all()
+        ):
             table[name] = column.astype(object).where(column.notna(), None).astype(float)
         else:
             table[name] = column.astype(object).where(column.notna(), None)

@@ -2,18 +2,23 @@
 
 with periods as (
 
-    select * from {{ ref('int_feature_audit__incident_periods') }}
+    select
+        *,
+        bool_or(has_just_broken) over ({{ period }}, is_accepted) and not (has_just_broken or is_recent) as is_overtaken
+    from {{ ref('int_feature_audit__incident_periods') }}
 
 ),
 
--- Damage that labels have shown goes before any suspicion.
+-- Damage that labels have shown goes before any suspicion. But no old incident may hide an input that has just broken.
 ranked as (
 
     select
         *,
         row_number() over (
             {{ period }}, is_accepted
-            order by {{ sort_key('damage', 9) }} desc nulls last, {{ sort_key('suspicion', 9) }} desc, feature asc
+            order by
+                is_overtaken asc, {{ sort_key('damage', 9) }} desc nulls last,
+                has_just_broken desc, {{ sort_key('suspicion', 9) }} desc, feature asc
         ) as alert_rank,
         shifted_count - count(case when has_shifted then 1 end) over ({{ period }}) as unlisted_count
     from periods

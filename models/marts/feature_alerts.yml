@@ -24,7 +24,7 @@ models:
       - name: alert_rank
         description: >
           1 is the prime suspect of the period. Features go by the damage that labels have shown, then by how far and how
-          surely they moved.
+          surely they moved. For three periods, an input that broke goes before older incidents.
       - name: message
         description: What changed when the incident opened, and what labels have shown since.
       - name: z_score

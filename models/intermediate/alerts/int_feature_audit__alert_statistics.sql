@@ -5,7 +5,7 @@
 with features as (
 
     select * from {{ ref('int_feature_audit__period_features') }}
-    where has_enough_rows
+    where round(effective_rows, 6) >= 10
 
 ),
 
@@ -44,19 +44,20 @@ padded as (
 -- `tolerance` times feature_audit_min_shift is the least swing. `sway` is how far the rest of the model can take it along.
 -- `trouble` is the direction that counts, or 0 for both. One period must be `spike` of the baseline's deviations out.
 -- Those with an `input_order` are about raw values, and the first that shifted says what happened.
-statistics (statistic, is_ratio, tolerance, sway, trouble, spike, input_order) as (
+-- Only a break opens an incident by itself, since real inputs drift.
+statistics (statistic, is_ratio, tolerance, sway, trouble, spike, input_order, is_break) as (
 
     values
-    ('mean', false, 0.33e0, 0.5e0, 0, 6, null),
-    ('size', false, 0.33e0, 0.5e0, 0, 6, null),
-    ('deviation', true, 1.33e0, 0e0, 0, 6, null),
-    ('correlation', true, 0.2e0, 0.5e0, 0, 6, null),
-    ('balanced_score', false, 0.27e0, 0e0, -1, 6, null),
-    ('missing_share', true, 0.33e0, 0e0, 1, 3, 1),
-    ('stuck_share', true, 0.33e0, 0e0, 1, 3, 2),
-    ('new_category_share', true, 0.33e0, 0e0, 1, 4, 3),
-    ('value_size', true, 1.33e0, 0e0, 0, 4, 4),
-    ('value_mean', true, 0e0, 0e0, 0, 6, 5)
+    ('mean', false, 0.33e0, 0.5e0, 0, 6, null, false),
+    ('size', false, 0.33e0, 0.5e0, 0, 6, null, false),
+    ('deviation', true, 1.33e0, 0e0, 0, 6, null, false),
+    ('correlation', true, 0.2e0, 0.5e0, 0, 6, null, false),
+    ('balanced_score', false, 0.27e0, 0e0, -1, 6, null, false),
+    ('missing_share', true, 0.33e0, 0e0, 1, 3, 1, true),
+    ('stuck_share', true, 0.33e0, 0e0, 1, 3, 2, true),
+    ('new_category_share', true, 0.33e0, 0e0, 1, 4, 3, true),
+    ('value_size', true, 1.33e0, 0e0, 0, 4, 4, true),
+    ('value_mean', true, 0e0, 0e0, 0, 6, 5, false)
 
 )
 
@@ -98,4 +99,7 @@ from padded
 cross join statistics
 left join inputs on {{ same_keys('padded', 'inputs', keys) }}
 left join new_categories on {{ same_keys('padded', 'new_categories', keys) }}
-where statistics.input_order is null or inputs.feature is not null
+where
+    (statistics.input_order is null or inputs.feature is not null)
+    -- A broken input shows in fewer rows than a shift does.
+    and (padded.has_enough_rows or statistics.is_break)

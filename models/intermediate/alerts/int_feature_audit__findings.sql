@@ -56,13 +56,14 @@ evidence as (
         coalesce(
             shifts.has_shifted
             and (
-                harm.is_harmed or shifts.is_silent or shifts.is_new or shifts.has_input_changed
+                harm.is_harmed or shifts.is_silent or shifts.is_new or shifts.has_input_broken
                 or (shifts.shift_rank <= 3 and not shifts.is_echo)
             ),
             false
         ) as stands_out,
         {% for column in [
-            'has_shifted', 'has_input_changed', 'named_value', 'shifted_count', 'is_silent', 'is_new', 'is_as_before', 'suspicion', 'distance',
+            'has_shifted', 'has_input_changed', 'has_input_broken', 'named_value', 'shifted_count',
+            'is_silent', 'is_new', 'is_as_before', 'suspicion', 'distance',
             'usual_size', 'usual_mean', 'usual_deviation', 'statistic', 'z_score', 'value_before', 'value_now',
         ] -%}
             shifts.{{ column }}{{ ',' if not loop.last }}
@@ -81,7 +82,10 @@ news as (
         *,
         stands_out and count(case when stands_out then 1 end) over (
             partition by {{ series }}, feature order by period_number rows 2 preceding
-        ) = 1 as is_news
+        ) = 1 as is_news,
+        coalesce(has_input_broken, false) and count(case when has_input_broken then 1 end) over (
+            partition by {{ series }}, feature order by period_number rows 2 preceding
+        ) = 1 as is_new_break
     from evidence
 
 ),

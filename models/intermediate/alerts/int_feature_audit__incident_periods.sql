@@ -5,9 +5,10 @@ with episodes as (
     select
         *,
         is_harming and worth is not null as shows_harm,
-        (is_silent or is_new) and not has_input_changed as is_about_size,
+        (is_silent or is_new) and not has_input_broken as is_about_size,
         -- What happened to the input says most, though a fault that began late in a period shows only in the next.
-        case when has_input_changed then 1e0 / period_number else -period_number end as telling
+        case when is_new_break then period_number when has_input_changed then 0.5e0 / period_number else -period_number end
+            as telling
     from {{ ref('int_feature_audit__episodes') }}
 
 ),
@@ -39,6 +40,8 @@ known as (
         max_by(case when is_about_size then size else value_now end, telling) over incident as value_after,
         max_by(coalesce(named_value, ''), telling) over incident as named_value,
         bool_or(coalesce(has_input_changed, false)) over incident as has_input_changed,
+        period_number - first_value(period_number) over incident < 3 as is_recent,
+        coalesce(period_number - max(case when is_new_break then period_number end) over incident < 3, false) as has_just_broken,
         bool_or(is_harming) over incident as is_confirmed,
         sum(case when shows_harm then labelled_row_count end) over incident as labelled_rows,
         {% for mean in ['damage', 'worth'] -%}
