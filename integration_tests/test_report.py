@@ -133,15 +133,35 @@ def test_the_decision_leads_and_every_harmful_feature_is_shown(report):
     scores[400] |= {"recommendation": "undecided"}
     scores.append({"feature": "old", "verdict": "harmful", "model_version": "v1", "is_newest_version": False})
     shown = lines(report(feature_scores=scores, unstable_features=[{}]))
-    assert shown[0] == "Features to drop, 40 of 500: churn / v2 / live"
-    assert shown[1].startswith("Drop, in this order: f140, f139,")
+    assert shown[0] == "Features to drop or repair, 41 of 500: churn / v2 / live"
+    assert shown[1].startswith("Repair: f400. It does harm,")
+    assert shown[2].startswith("Drop, in this order: f140, f139,")
     assert "f111, and 10 more in feature_selection." in " ".join(shown)
-    assert "Keep 459. Too few labels to decide on 1. Harmful beyond noise: 1." in shown
+    assert "Keep 458. Too few labels to decide on 1." in shown
     assert " ".join(line.split()[0] for line in shown if "-0.2500" in line) == "f400 f101 f102 f103 f104 old"
-    assert "f400 keep harmful -0.2500 0.0100 -7" in shown
+    assert "f400 repair harmful -0.2500 0.0100 -7" in shown
     assert " ".join(line.split()[0] for line in shown if "+0.500 1,200 1 2 3 4" in line) == "f1 f2 f3 f4 f5"
     assert "Also harmful: churn / v1 / live" in shown
     assert "age sometimes idle 0.250 +0.010 +0.900 12%" in shown
+
+
+def test_a_harmful_feature_that_is_kept_is_one_to_repair(report):
+    broken = [
+        {"feature": "zip", "verdict": "harmful"},
+        {"feature": "job", "verdict": "harmful", "verdict_rank": 2},
+    ]
+    assert lines(report(feature_scores=[*broken, {}]))[:3] == [
+        "Features to drop or repair, 2 of 3: churn / v2 / live",
+        "Repair: zip, job. Each does harm, but still tells about the label: fix its input, or retrain.",
+        "Drop none. Keep 1.",
+    ]
+    assert lines(report(feature_scores=[broken[0] | {"recommendation": "drop"}, {}]))[:3] == [
+        "Features to drop, 1 of 2: churn / v2 / live",
+        "Drop, in this order: zip.",
+        "Keep 1. Harmful beyond noise: 1.",
+    ]
+    unsure = broken[1] | {"recommendation": "undecided"}
+    assert "decide on 1. Harmful beyond noise: 2." in report(feature_scores=[broken[0], unsure])
 
 
 def test_miscalibration_is_put_in_words(report):

@@ -1,4 +1,4 @@
-"""What to drop, what is harmful, the article's ranking and the most unstable features."""
+"""What to drop or repair, what is harmful, the article's ranking and the most unstable features."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -28,29 +28,46 @@ def decision_section(features: list[Row], top: int, words: TaskWords) -> Iterato
     drops = sorted(
         (row for row in features if row["recommendation"] == "drop"), key=lambda row: row["selection_rank"]
     )
-    counts = Counter(row["recommendation"] for row in features)
+    repairs = [row for row in features if _advice(row) == "repair"]
+    counts = Counter(map(_advice, features))
     if features[0]["reason"] == "one_class_explained":
         yield from heading("Features to drop", key_of(features[0]))
         yield plain("The log explains only the predicted class. To judge its features, log every class.")
         return
-    yield from heading(f"Features to drop, {len(drops)} of {len(features)}", key_of(features[0]))
+    title = "Features to drop or repair" if repairs else "Features to drop"
+    yield from heading(f"{title}, {len(drops) + len(repairs)} of {len(features)}", key_of(features[0]))
+    if repairs:
+        why = "does harm, but still tells about the label: fix its input, or retrain"
+        yield plain(f"Repair: {_names(repairs)}. {'Each' if repairs[1:] else 'It'} {why}.", "bold")
     if drops:
-        names = ", ".join(row["feature"] for row in drops[:_NAMES_SHOWN])
-        more = f", and {len(drops) - _NAMES_SHOWN} more in feature_selection" if drops[_NAMES_SHOWN:] else ""
-        yield plain(f"Drop, in this order: {names}{more}.", "bold")
-    undecided = f" Too few labels to decide on {counts['undecided']}." if counts["undecided"] else ""
+        yield plain(f"Drop, in this order: {_names(drops)}.", "bold")
     harmful = sum(row["verdict"] == "harmful" for row in features)
-    yield plain(f"Keep {counts['keep']}.{undecided} Harmful beyond noise: {harmful or 'none'}.")
+    sentences = {
+        "Drop none.": repairs and not drops,
+        f"Keep {counts['keep']}.": True,
+        f"Too few labels to decide on {counts['undecided']}.": counts["undecided"],
+        f"Harmful beyond noise: {harmful or 'none'}.": not repairs or harmful > len(repairs),
+    }
+    yield plain(" ".join(sentence for sentence, applies in sentences.items() if applies))
 
     suspects = [row for row in features if row["verdict"] == "harmful" or row["recommendation"] == "drop"]
     if suspects:
         yield Text()
         yield _evidence(suspects[: max(top, harmful)], words)
         yield plain(f"{words.benefits[features[0]['benefit_measure']]} Negative means harm.", "dim")
-    if any(row["recommendation"] == "keep" for row in suspects):
-        yield plain(
-            "A harmful feature to keep still tells about the label: repair its input, or retrain.", "dim"
-        )
+
+
+def _advice(row: Row) -> str:
+    """Beside "harmful", a bare "keep" would read as a contradiction."""
+    return (
+        "repair" if (row["recommendation"], row["verdict"]) == ("keep", "harmful") else row["recommendation"]
+    )
+
+
+def _names(features: list[Row]) -> str:
+    names = ", ".join(row["feature"] for row in features[:_NAMES_SHOWN])
+    hidden = features[_NAMES_SHOWN:]
+    return f"{names}, and {len(hidden)} more in feature_selection" if hidden else names
 
 
 def calibration_note(periods: list[Row]) -> Iterator[RenderableType]:
@@ -85,7 +102,7 @@ def _evidence(features: list[Row], words: TaskWords) -> RenderableType:
         (
             [
                 plain(row["feature"]),
-                plain(row["recommendation"]),
+                plain(_advice(row)),
                 _verdict(row),
                 *(number(row[name], form) for name, (_, form) in columns.items()),
             ]
