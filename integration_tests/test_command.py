@@ -77,6 +77,9 @@ def test_the_wheel_audits_the_demo_outside_the_checkout(tmp_path):
     assert run.stderr.splitlines()[-1] == "feature_audit: the harmful gate failed on education."
     # docs/demo.md says what was staged.
     assert "Prime suspect: education, since 2025-03-10." in run.stdout
+    quoted = (PROJECT / "README.md").read_text(encoding="utf-8").partition("```text\n")[2].partition("```")[0]
+    assert "education" in quoted
+    assert set(quoted.splitlines()) <= set(run.stdout.splitlines())
     assert "13,200 rows read, 12,916 labelled, 284 pending, 0 rejected." in run.stdout
     assert len(run.stdout.splitlines()) < 50
 

@@ -7,10 +7,13 @@ macros:
   - name: feature_metrics
     description: >
       Your own metrics, as a mapping from column name to SQL over the same building blocks. Each becomes a column
-      wherever `score` is one. To add some, define `default__feature_metrics()` in your own project.
+      of feature_scores, and of its tables by period, segment and value. To add some, define
+      `default__feature_metrics()` in your own project.
 
   - name: outcome_weights
-    description: feature_audit_weights as a mapping from TP, FP, TN and FN to a SQL literal, for use in those two macros.
+    description: >
+      feature_audit_weights as a mapping to SQL literals, for use in those two macros. Its keys are TP, FP, TN and FN, a
+      regressor's over and under, or a multiclass model's classes.
 
   - name: forget_history
     description: >

@@ -1,4 +1,4 @@
-"""Find the features that hurt a binary classifier, from its logged SHAP values."""
+"""Find the features that hurt a model, from its logged SHAP values."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

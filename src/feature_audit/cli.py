@@ -116,7 +116,8 @@ def run(
     """Find the features that hurt a model, from its logged SHAP values.
 
     A log has a row per prediction: contributions (a contribution_map column, or --features) and an outcome
-    (a type column of TP, FP, TN and FN, or a label with a probability or a prediction).
+    (a label with a probability or a prediction, or a type column of TP, FP, TN and FN). For a regressor, or
+    more than two classes, add --task.
 
     \b
       feature-audit --demo

@@ -1,4 +1,4 @@
-"""Turn a model with its data, or a SHAP explanation, into a log that reads with the default settings."""
+"""Turn a model with its data, or a SHAP explanation, into a log that needs no setting but its task."""
 
 from collections.abc import Hashable, Sequence
 from functools import partial
@@ -61,12 +61,14 @@ def to_log(
     segment: Any = None,
     weight: Any = None,
 ) -> Log | dict[Hashable, Log]:
-    """Make a log of contributions, in log-odds toward the positive class.
+    """Make a log of each prediction's contributions.
 
-    In every row, `base_value` plus the contributions is the log-odds of `probability`. For a regressor they
-    are in the label's units and add up to `prediction`: audit its log with `task="regression"`. A model is
-    explained with the trees that its own `predict` uses: after early stopping, that is up to the best
-    round, except for a native XGBoost booster, which uses all of them.
+    A classifier's point toward the positive class, and with `base_value` add up to the log-odds of
+    `probability`. With `task="multiclass"` there is a set for every class. A regressor's are in the label's
+    units and add up to `prediction`: audit its log with `task="regression"`.
+
+    A model is explained with the trees that its own `predict` uses: after early stopping, that is up to the
+    best round, except for a native XGBoost booster, which uses all of them.
 
     Args:
         source: A `shap.Explanation`, or a fitted model: XGBoost's, LightGBM's, CatBoost's, or one of
