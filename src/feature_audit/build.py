@@ -81,6 +81,7 @@ def _run_worker(settings: Settings, database: Path, on_progress: OnProgress | No
             shutil.copytree((project_dir() / DEMO).parent, Path(scratch, DEMO).parent)
             settings = {name: value for name, value in settings.items() if name != "path"}
         job = {
+            "project": scratch,
             "vars": {PREFIX + name: value for name, value in settings.items()},
             "options": [
                 *("--project-dir", scratch, "--profiles-dir", scratch),
