@@ -122,6 +122,9 @@
     struct_pack({% for name, field in fields.items() %}{{ name }} := {{ field[0] }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
+{# DuckDB expects an unnest to add no rows, so it takes the contributions for few, and this for one. #}
+{% macro duckdb__as_lookup(relation) %}(select unnest(list(looked_up), max_depth := 2) from {{ relation }} as looked_up){% endmacro %}
+
 {# Unnesting in the select list is ten times as fast as a lateral join. #}
 {% macro duckdb__select_unnested(relation, columns, lists) -%}
     select {{ columns | join(', ') }}{% for item, list in lists.items() %}, unnest({{ list }}) as {{ item }}{% endfor %}

@@ -210,6 +210,11 @@
     {{ return(adapter.dispatch('select_entries', 'feature_audit')(relation, columns, list)) }}
 {% endmacro %}
 
+{# A small relation to join to contributions, so that it is the side that the engine holds in memory. #}
+{% macro as_lookup(relation) %}
+    {{ return(adapter.dispatch('as_lookup', 'feature_audit')(relation)) }}
+{% endmacro %}
+
 
 {# The log's columns #}
 

@@ -44,6 +44,8 @@
     }) }})
 {%- endmacro %}
 
+{% macro default__as_lookup(relation) %}{{ relation }}{% endmacro %}
+
 {% macro default__text_at_path(column, steps) %}
     {% do refuse('a dotted path in feature_audit_columns works on DuckDB only. Select that field in a view.') %}
 {% endmacro %}

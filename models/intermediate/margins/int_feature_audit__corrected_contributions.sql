@@ -29,7 +29,8 @@ on_one_scale as (
         {{ probability_to_margin('rules.threshold') }} as threshold_margin,
         {{ toward_truth('contributions.true_class') }} as toward_truth
     from contributions
-    left join rules on {{ same_keys('contributions', 'rules', model_keys() + ['slice_start', 'margin_source']) }}
+    left join {{ as_lookup('rules') }} as rules
+        on {{ same_keys('contributions', 'rules', model_keys() + ['slice_start', 'margin_source']) }}
 
 ),
 

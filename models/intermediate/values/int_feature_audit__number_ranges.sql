@@ -119,7 +119,7 @@ widths as (
         *,
         least(
             coalesce(nullif(value_high - value_low, 0), nullif(abs(value_low), 0) / 1e2, 1),
-            coalesce(lead(value_low) over in_order - value_low, 1e100),
+            coalesce((lead(value_low) over in_order) - value_low, 1e100),
             coalesce(value_high - lag(value_high) over in_order, 1e100)
         ) as width
     from ranges

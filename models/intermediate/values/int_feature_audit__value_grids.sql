@@ -40,7 +40,7 @@ kinds as (
         count(*) as value_count,
         stddev_pop(raw_values.number) as deviation
     from raw_values
-    inner join pools on raw_values.slice_id = pools.slice_id
+    inner join {{ as_lookup('pools') }} as pools on raw_values.slice_id = pools.slice_id
     where
         {{ is_drawn('raw_values.tie_breaker', 'pools.gridded_share') }}
         and {{ is_drawn('raw_values.tie_breaker', number_literal(largest_share[0] | float + 1e-9 if largest_share else 1)) }}

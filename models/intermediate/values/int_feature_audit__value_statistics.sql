@@ -61,7 +61,8 @@ gridded as (
         floor(raw_values.number / grids.step) as bucket,
         {{ is_finite('raw_values.help') }} as is_finite
     from raw_values
-    left join grids on {{ same_keys('raw_values', 'grids', ['slice_id', 'term', 'octave', 'category']) }}
+    left join {{ as_lookup('grids') }} as grids
+        on {{ same_keys('raw_values', 'grids', ['slice_id', 'term', 'octave', 'category']) }}
 
 ),
 
