@@ -68,10 +68,10 @@ def write_log(logged: Sequence[Logged], path: Path) -> None:
             writer.write_table(to_table(each, str(number)))
 
 
-def run_dbt(log: Path, database: Path) -> None:
+def run_dbt(log: Path, database: Path, task: str = "binary") -> None:
     command = [str(Path(sys.executable).with_name("dbt")), "run", "--quiet", "--select", "+feature_alerts"]
     options = {
-        "--vars": json.dumps({"feature_audit_path": str(log)}),
+        "--vars": json.dumps({"feature_audit_path": str(log), "feature_audit_task": task}),
         "--target-path": str(database.parent / "target"),
         "--log-path": str(database.parent / "logs"),
     }

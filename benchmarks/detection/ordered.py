@@ -1,6 +1,6 @@
 """A stream replayed in its own order, to a model that was trained on its beginning."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,9 @@ def as_numbers(features: pd.DataFrame) -> Floats:
     return np.asarray(features.assign(**codes), dtype=np.float64)
 
 
-def ordered_scenarios(name: str, stream: Stream, seed: int) -> Iterator[Scenario]:
+def ordered_scenarios(
+    name: str, stream: Stream, seed: int, train: Callable[[Floats, Integers, int], Model] = Model
+) -> Iterator[Scenario]:
     """The whole stream untouched, then every fault on each important feature, at random starts."""
     features, classes, times = stream.read()
     names = [str(feature) for feature in features.columns]
@@ -40,8 +42,8 @@ def ordered_scenarios(name: str, stream: Stream, seed: int) -> Iterator[Scenario
     first = int(TRAINING_SHARE * numbers.max())
     order = np.argsort(numbers, kind="stable")
     training, served = np.split(order, [np.sum(numbers < first)])
-    inputs, labels = as_numbers(features), classes.to_numpy(np.int64)
-    model = Model(inputs[training], labels[training], seed)
+    inputs, labels = as_numbers(features), classes.to_numpy() * 1
+    model = train(inputs[training], labels[training], seed)
 
     inputs, labels, numbers = inputs[served], labels[served], numbers[served] - first
     contributions = model.contributions(inputs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import lightgbm
 import numpy as np
@@ -12,6 +13,9 @@ Integers = NDArray[np.int64]
 
 UNTOUCHED = "untouched"
 REBALANCED = "class balance"
+
+MODEL_SETTINGS: dict[str, object] = {"num_leaves": 15, "learning_rate": 0.08, "verbose": -1}
+MODEL_SETTINGS |= {"deterministic": True, "force_row_wise": True, "num_threads": 1}
 
 FAULTS: dict[str, Callable[[Floats, np.random.Generator], Floats]] = {
     "shuffled": lambda values, rng: rng.permutation(values),
@@ -34,7 +38,8 @@ class Scenario:
     dataset: str
     kind: str
     features: list[str]
-    base_value: float
+    # A number, or one for each output.
+    base_value: Any
     history: list[Period]
     judged: list[Period]
     broken_feature: str | None = None
@@ -53,11 +58,9 @@ class Answer:
 
 class Model:
     def __init__(self, inputs: Floats, labels: Integers, seed: int, positive_weight: float = 1) -> None:
-        settings = {"objective": "binary", "num_leaves": 15, "learning_rate": 0.08, "verbose": -1}
-        settings["scale_pos_weight"] = positive_weight
-        repeatable = {"seed": seed, "deterministic": True, "force_row_wise": True, "num_threads": 1}
-        self.booster = lightgbm.train(settings | repeatable, lightgbm.Dataset(inputs, labels), 100)
-        self.base_value = float(self._explain(inputs[:1])[0, -1])
+        settings = MODEL_SETTINGS | {"objective": "binary", "scale_pos_weight": positive_weight, "seed": seed}
+        self.booster = lightgbm.train(settings, lightgbm.Dataset(inputs, labels), 100)
+        self.base_value: Any = float(self._explain(inputs[:1])[0, -1])
 
     def _explain(self, inputs: Floats) -> Floats:
         return np.asarray(self.booster.predict(inputs, pred_contrib=True, num_threads=1))
@@ -73,4 +76,6 @@ def with_fault(inputs: Floats, column: int, fault: str, rng: np.random.Generator
 
 
 def most_important(contributions: Floats, count: int) -> list[int]:
-    return [int(column) for column in np.argsort(-np.abs(contributions).mean(axis=0))[:count]]
+    return [
+        int(column) for column in np.argsort(-np.abs(np.atleast_3d(contributions)).mean(axis=(0, 2)))[:count]
+    ]

@@ -31,11 +31,16 @@ def _rdataset(name: str) -> pd.DataFrame:
 
 
 def _flights() -> Rows:
+    features, delays, days = _flight_delays()
+    return features, delays > 15, days
+
+
+def _flight_delays() -> Rows:
     weather = ["temp", "humid", "wind_speed", "precip", "pressure", "visib"]
     hours = _rdataset("nycflights13/weather")[["origin", "time_hour", *weather]]
     rows = _rdataset("nycflights13/flights").dropna(subset="arr_delay").merge(hours)
     day = pd.to_datetime(rows[["year", "month", "day"]])
-    return rows[["sched_dep_time", "carrier", "origin", "distance", *weather]], rows["arr_delay"] > 15, day
+    return rows[["sched_dep_time", "carrier", "origin", "distance", *weather]], rows["arr_delay"], day
 
 
 def _rainfall() -> Rows:

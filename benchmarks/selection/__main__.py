@@ -11,6 +11,7 @@ from benchmarks.selection.ours import audit_all, features_where
 from benchmarks.selection.peers import ask_probatus, ask_shap_select
 from benchmarks.selection.report import markdown, measure, summarise
 from benchmarks.selection.scenarios import PLAIN, SHIFT, Scenario, make_scenarios
+from benchmarks.selection.tasks import DATASETS, task_scenarios
 from benchmarks.selection.timing import time_both
 from benchmarks.selection.verdicts import judge_verdicts, verdict_logs
 from feature_audit import Audit
@@ -27,6 +28,13 @@ def compare(scenario: Scenario, tables: Audit, with_peers: bool) -> pd.DataFrame
     return measure(scenario, dropped)
 
 
+def print_comparison(scenarios: list[Scenario], tables: Audit, with_peers: bool) -> None:
+    results = pd.concat([compare(scenario, tables, with_peers) for scenario in scenarios])
+    results["rows"] = results["kind"].where(results["kind"] == SHIFT, "no shift")
+    for by in (["rows", "method"], ["dataset", "rows", "method"]):
+        print(markdown(summarise(results, by)), end="\n\n", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Retrain without the features that each method drops.")
     parser.add_argument("--files", type=Path, help="a folder with five more data sets: see docs/selection.md")
@@ -34,9 +42,15 @@ def main() -> None:
     parser.add_argument("--tuning", action="store_true", help="use the data sets that the rule was chosen on")
     parser.add_argument("--no-peers", action="store_true", help="leave out shap-select and probatus")
     parser.add_argument("--timing", action="store_true", help="only time one large log")
+    parser.add_argument("--task", choices=["binary", *DATASETS], default="binary")
     arguments = parser.parse_args()
     if arguments.timing:
         print(markdown(time_both()))
+        return
+    if arguments.task != "binary":
+        others = list(task_scenarios(arguments.task, arguments.tuning, arguments.seed))
+        tables = audit_all({each.name: (each.model, each.audit) for each in others}, task=arguments.task)
+        print_comparison(others, tables, not arguments.no_peers)
         return
 
     scenarios = [
@@ -51,14 +65,8 @@ def main() -> None:
         logs.update(verdict_logs(scenario))
     tables = audit_all(logs)
 
-    results = pd.concat([compare(scenario, tables, not arguments.no_peers) for scenario in scenarios])
-    results["rows"] = results["kind"].where(results["kind"] == SHIFT, "no shift")
-    for table in (
-        summarise(results, ["rows", "method"]),
-        summarise(results, ["dataset", "rows", "method"]),
-        judge_verdicts(plain, tables),
-    ):
-        print(markdown(table), end="\n\n", flush=True)
+    print_comparison(scenarios, tables, not arguments.no_peers)
+    print(markdown(judge_verdicts(plain, tables)), end="\n\n", flush=True)
     print(markdown(judge_copies(plain)))
 
 

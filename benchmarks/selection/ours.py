@@ -17,7 +17,14 @@ def audit_all(logs: Logs, **settings: Any) -> Audit:
     with TemporaryDirectory() as folder:
         for number, (name, (model, rows)) in enumerate(logs.items()):
             path = Path(folder, f"{number}.parquet")
-            to_log(model, rows.features, labels=rows.labels, path=path, model_name=name)
+            to_log(
+                model,
+                rows.features,
+                labels=rows.labels,
+                path=path,
+                model_name=name,
+                task=settings.get("task"),
+            )
         return audit(folder, **settings)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import lightgbm
 import numpy as np
@@ -34,7 +34,6 @@ class Losses(NamedTuple):
 
 @dataclass(frozen=True)
 class Scenario:
-    task: ClassVar[str] = "binary"
     dataset: str
     kind: str
     seed: int

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import distribution
-from typing import Any, ClassVar
+from typing import Any
 
 import lightgbm
 import numpy as np
@@ -20,8 +20,6 @@ from benchmarks.selection.scenarios import WEIGHTED, Losses, Scenario, make_scen
 
 @dataclass(frozen=True)
 class MulticlassScenario(Scenario):
-    task: ClassVar[str] = "multiclass"
-
     def untrained(self) -> Any:
         weights = "balanced" if self.kind == WEIGHTED else None
         return super().untrained().set_params(scale_pos_weight=None, class_weight=weights)
@@ -47,8 +45,6 @@ class MulticlassScenario(Scenario):
 
 @dataclass(frozen=True)
 class RegressionScenario(Scenario):
-    task: ClassVar[str] = "regression"
-
     def untrained(self) -> Any:
         return lightgbm.LGBMRegressor(**super().untrained().get_params() | {"scale_pos_weight": None})
 
