@@ -157,6 +157,14 @@ def bare_arrays(path):
     return {"path": as_json(rows, path), **names}
 
 
+def list_per_feature(path):
+    """As shap gives them. The classes are numbered."""
+    rows = logs.scalars(SMALL).drop(columns="classes")
+    rows["label"] = rows.label.map({"bird": 0, "cat": 1, "dog": 2})
+    rows["contribution_map"] = [row.dropna().to_dict() for _, row in logs.contributions(SMALL).iterrows()]
+    return {"path": as_json(rows, path)}
+
+
 def wide_rows_with_retries(path):
     rows = class_rows(SMALL).assign(loaded_at=pd.Timestamp(2026, 2, 2))
     stale = rows.head(4).assign(shap_a=9.0, loaded_at=pd.Timestamp(2026, 2, 1))
@@ -178,7 +186,7 @@ def grouped_json(path):
 
 
 @pytest.mark.parametrize(
-    "form", [feature_first, bare_arrays, wide_rows_with_retries, long_rows, grouped_json]
+    "form", [feature_first, bare_arrays, list_per_feature, wide_rows_with_retries, long_rows, grouped_json]
 )
 def test_every_form_gives_the_same_scores(form, warehouse, tmp_path):
     warehouse.score(task="multiclass", **form(tmp_path / "log.parquet"))
@@ -223,6 +231,10 @@ def test_a_log_of_the_predicted_class_is_scored_but_not_judged(warehouse, tmp_pa
     assert set(scores.verdict) == {"inconclusive", "idle"}
     assert set(warehouse.table("feature_selection").reason) == {"one_class_explained"}
     assert "log every class" in report(warehouse)
+    assert (
+        "only the predicted class"
+        in warehouse.table("unjudged_gates").query("gate == 'harmful'").message.item()
+    )
     performance = warehouse.table("model_performance")
     assert performance.accuracy @ performance.predictions == pytest.approx(rows.weight @ is_right)
 

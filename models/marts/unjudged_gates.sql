@@ -1,3 +1,5 @@
+{%- set one_class = 'the log explains only the predicted class.' if task().explains_one_class -%}
+
 with versions as (
 
     select * from {{ ref('int_feature_audit__versions') }}
@@ -58,7 +60,7 @@ harmful as (
         model_version,
         cast(null as {{ dbt.type_string() }}) as dataset,
         'harmful' as gate,
-        'Harm could not be judged: no feature is shown to help or to harm. More labels may tell.' as message
+        'Harm could not be judged: {{ one_class or "no feature is shown to help or to harm. More labels may tell." }}' as message
     from scores
     where is_newest_version
     group by model_name, model_version
@@ -73,7 +75,7 @@ regression as (
         model_version,
         cast(null as {{ dbt.type_string() }}) as dataset,
         'regression' as gate,
-        'Regressions could not be judged: this version or the one before has too few labels.' as message
+        'Regressions could not be judged: {{ one_class or "this version or the one before has too few labels." }}' as message
     from comparisons
     where is_newest_version and comparison = 'version'
     group by model_name, model_version

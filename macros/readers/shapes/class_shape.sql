@@ -28,14 +28,13 @@
 {% macro is_class_first(source, column, base) %}
     {% set inner = {'kind': column.item_kind, 'sql': list_item(items_of(column), 1)} %}
     {% set feature_count = (setting_list('feature_names') | reject('in', bias_names()) | list | length) + (0 if base else 1) %}
+    {# For each level, whether it holds the features. #}
     {% set clues = [] %}
     {% for level in [column, inner] %}
-        {% if level.kind == 'list' %}
-            {% do clues.append(
-                list_length(level.sql) ~ ' = ' ~ feature_count if column.kind == inner.kind else 'true' if setting('feature_names') else 'false'
-            ) %}
-        {% elif column.kind != inner.kind %}
-            {% do clues.append('false' if setting('feature_names') else 'true') %}
+        {% if column.kind != inner.kind %}
+            {% do clues.append('true' if level.kind == ('list' if setting('feature_names') else 'map') else 'false') %}
+        {% elif level.kind == 'list' %}
+            {% do clues.append(list_length(level.sql) ~ ' = ' ~ feature_count) %}
         {% elif base %}
             {% do clues.append('not ' ~ list_has_all(class_names_of(base), class_names_of(level))) %}
         {% else %}
@@ -101,10 +100,11 @@
     {% for name, role in {'class_bases': 'base_value', 'class_probabilities': 'probability'}.items() %}
         {% if layout[role] %}
             {% do columns.update({name ~ '_names': class_names_of(layout[role]), name ~ '_items': numbers_of(layout[role])}) %}
-            {% do lists.update({name: list_transform('class_names', 'item', list_item(name ~ '_items', list_position(name ~ '_names', 'item')))}) %}
+            {% set own = list_item(name ~ '_items', list_position(name ~ '_names', 'item')) %}
+            {% do lists.update({name: list_transform('class_names', 'item', own)}) %}
             {% do problems.append(
                 'when ' ~ list_length(name ~ '_items') ~ ' > ' ~ list_count(name) ~ " then 'its " ~ role
-                ~ " is not for the same classes as its contributions. Log every class in both'"
+                ~ " is not for the same classes as its contributions. Log all in both, and name those of a list in feature_audit_classes'"
             ) %}
         {% else %}
             {% do lists.update({name: list_transform('class_names', 'item', 'cast(null as double)')}) %}
@@ -150,7 +150,9 @@
 {% endmacro %}
 
 
-{% macro has_class_rows(relation) %}{{ return(task().explains_each_class and 'class_names' not in class_columns(relation)) }}{% endmacro %}
+{% macro has_class_rows(relation) %}
+    {{ return(task().explains_each_class and 'class_names' not in class_columns(relation)) }}
+{% endmacro %}
 
 
 {# Expressions for a hash of a row's lists by class. #}
