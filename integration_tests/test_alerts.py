@@ -86,6 +86,7 @@ def weeks(*changes):
 
 
 shuffled = altered("a", lambda values, rng: rng.permutation(values))
+shuffled_c = altered("c", lambda values, rng: rng.permutation(values))
 inverted = scaled("a", -1)
 shifted = moved("c", 0.4)
 unlabelled = pending(1)
@@ -158,6 +159,8 @@ STORIES = {
     "late recovery": [*FULL, *[day(inverted)] * LONG, *START],
     "relapse": [*FULL, *[day(inverted)] * LONG, *START, *[day(inverted)] * LONG],
     "harm, then a small fault": [*FULL, day(moved("c", 5)), day(), day(shifted, unlabelled)],
+    "harm shows on the fourth day": [*FULL, *[day(shifted)] * 3, day(shifted, shuffled_c)],
+    "every input stuck": [*START, day(*(stuck(name, gap / 7) for name, gap in STRENGTHS.items()))],
     "harmless shift": [*FULL, *[day(scaled("c", 0.5))] * 8],
     "harmless shift, labels lag": [*FULL, *[day(scaled("c", 0.5), unlabelled)] * LONG],
     "shift, no labels ever": [day(unlabelled)] * BASELINE + [day(shifted, unlabelled)] * LONG,
@@ -281,6 +284,14 @@ def test_each_statistic_is_the_references(audit, log):
         np.testing.assert_allclose(ours[column][has_value], expected[column][has_value], rtol=1e-6, atol=1e-9)
 
 
+def test_nothing_correlates_with_a_constant_margin(audit):
+    query = """
+        select value from int_feature_audit__alert_statistics
+        where model_name = 'every input stuck' and period_number = 4 and statistic = 'correlation'
+    """
+    assert list(audit[0].query(query)["value"]) == pytest.approx([0] * len(STRENGTHS), abs=1e-3)
+
+
 def test_each_shift_is_the_references(shifts, log):
     expected = alert_reference.shifts(log[log["model_name"] == "wandering"], BASELINE)
     assert 0 < expected["has_shifted"].sum() < len(expected)
@@ -311,6 +322,7 @@ LIVES = {
         "c",
         [(FAULT, FAULT + 1, "closed", True), (FAULT + 2, 0, "awaiting_labels", False)],
     ),
+    "harm shows on the fourth day": ("c", [(FAULT, 0, "open", True)]),
     "harmless shift": ("c", [(FAULT, FAULT + 1, "closed", False)]),
     "harmless shift, labels lag": ("c", [(FAULT, 0, "awaiting_labels", False)]),
     "shift, no labels ever": ("c", [(FAULT, FAULT + BASELINE, "closed", False)]),

@@ -26,13 +26,26 @@ pooled as (
 
     select
         *,
-        last_upheaval > 0
-        and bool_and(coalesce(is_displaced, false)) over ({{ since_shift }})
-        and worth_before * sqrt(periods_before) > 2.5 * worth_noise
+        last_upheaval > 0 and bool_and(coalesce(is_displaced, false)) over ({{ since_shift }}) as stays_displaced,
+        worth_before * sqrt(periods_before) > 2.5 * worth_noise
         and (worth_before - worth_since) * sqrt(periods_since) > 2.5 * worth_noise
         and worth_before - worth_since > least_damage
         and worth_since < worth_before / 10 as has_added_up
     from aftermath
+
+),
+
+-- A lucky period must not cut one fault in two, so at first it takes less to keep harm confirmed than to confirm it.
+-- Only at first: a real feature can stay at half its worth for good.
+confirmed as (
+
+    select
+        *,
+        stays_displaced and (has_added_up or (
+            period_number < last_upheaval + 7 and worth_since < worth_before / 2
+            and bool_or(coalesce(has_added_up or harm_begins, false)) over ({{ since_shift }})
+        )) as has_harmed_since_shift
+    from pooled
 
 ),
 
@@ -41,11 +54,11 @@ states as (
     select
         *,
         {{ last_period_when('harm_begins') }} > {{ last_period_when('recovers') }}
-        or period_number <= max(case when has_added_up then period_number else 0 end) over (
+        or period_number <= max(case when has_harmed_since_shift then period_number else 0 end) over (
             partition by {{ model_keys() | join(', ') }}, feature, last_upheaval
         ) as is_harming,
         coalesce(sound_worth, worth_before) - worth as damage
-    from pooled
+    from confirmed
 
 ),
 
