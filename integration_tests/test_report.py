@@ -47,6 +47,7 @@ ROWS = {
     "model_performance": {
         "period_start": day(5),
         "calibration": "fits",
+        "is_provisional": False,
         "mean_probability": 0.4,
         "positive_share": 0.1,
     },
@@ -166,6 +167,9 @@ def test_a_harmful_feature_that_is_kept_is_one_to_repair(report):
 
 def test_miscalibration_is_put_in_words(report):
     assert "probabilities" not in report()
+    assert "probabilities" not in report(
+        model_performance=[{"calibration": "too_high", "is_provisional": True}]
+    )
     text = " ".join(lines(report(model_performance=[{"calibration": "too_high"}])))
     assert "probabilities are too high on 2025-03-05: they average 40.0%, and 10.0% of the cases" in text
 

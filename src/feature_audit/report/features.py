@@ -72,7 +72,7 @@ def _names(features: list[Row]) -> str:
 
 def calibration_note(periods: list[Row]) -> Iterator[RenderableType]:
     """About the latest period that has enough labels."""
-    judged = [row for row in periods if row["calibration"]]
+    judged = [row for row in periods if row["calibration"] and not row["is_provisional"]]
     if judged and (latest := judged[-1])["calibration"] != "fits":
         when = f" on {latest['period_start']:%Y-%m-%d}" if latest["period_start"] else ""
         yield Text()
