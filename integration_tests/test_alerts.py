@@ -160,7 +160,7 @@ STORIES = {
     "relapse": [*FULL, *[day(inverted)] * LONG, *START, *[day(inverted)] * LONG],
     "harm, then a small fault": [*FULL, day(moved("c", 5)), day(), day(shifted, unlabelled)],
     "harm shows on the fourth day": [*FULL, *[day(shifted)] * 3, day(shifted, shuffled_c)],
-    "every input stuck": [*START, day(*(stuck(name, gap / 7) for name, gap in STRENGTHS.items()))],
+    "every input stuck": [*START, day(*(stuck(name, gap / 5) for name, gap in STRENGTHS.items()))],
     "harmless shift": [*FULL, *[day(scaled("c", 0.5))] * 8],
     "harmless shift, labels lag": [*FULL, *[day(scaled("c", 0.5), unlabelled)] * LONG],
     "shift, no labels ever": [day(unlabelled)] * BASELINE + [day(shifted, unlabelled)] * LONG,

@@ -100,7 +100,8 @@ select
     sqrt(variance) as deviation,
     total_mean - mean as rest_mean,
     -- The floors keep rounding from passing for a correlation where the rest, or the whole margin, is constant.
-    sqrt(greatest(margin_variance - variance - 2 * coalesce(rest_covariance, 0), 1e-4 * margin_variance, 1e-12)) as rest_deviation,
+    sqrt(greatest(margin_variance - variance - 2 * coalesce(rest_covariance, 0), 1e-4 * margin_variance, 1e-12))
+        as rest_deviation,
     rest_covariance,
     balanced_score,
     balanced_score_stderr,
