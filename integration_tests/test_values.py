@@ -84,6 +84,7 @@ MODELS = {
     "no margin": simulated(2, 3000, weight=1.0)
     .eval("prediction = probability > 0.5")
     .assign(probability=np.nan),
+    "padded": simulated(2, 90, weight=1.0).assign(value_note=["7", " 7 ", "1,250 "] * 30),
     "logged later": broken().pipe(
         lambda log: log.assign(
             **log.filter(like="value_").where(log.predicted_at > START + pd.Timedelta("3D"))
@@ -135,6 +136,11 @@ def test_ranges_part_the_rows_and_have_the_references_scores(built, feature):
     shared = expected.columns.intersection(found.columns)
     assert {"score", "fn_caused", "fp_prevented", "loss_reduction", "harm_share"} <= set(shared)
     assert_same_table(found, expected[shared])
+
+
+def test_spaces_do_not_turn_a_number_into_a_category(built):
+    found = scored(built, "padded", "note")
+    assert list(zip(found.value_low, found.predictions, strict=True)) == [(7, 60), (1250, 30)]
 
 
 def test_ranges_follow_the_data(built):

@@ -13,12 +13,12 @@
 
 {# Some engines would read the categories 2d and 1_0 as numbers. #}
 {% macro raw_text_to_number(text) -%}
-    case when substr({{ text }}, -1) between '0' and '9' and substr({{ text }}, 1, 1) not between 'A' and 'z' then case
+    case when substr(rtrim({{ text }}), -1) between '0' and '9' and substr({{ text }}, 1, 1) not between 'A' and 'z' then case
         when {{ text }} like '%,%' or {{ text }} like '%!_%' escape '!' or {{ text }} like '−%' then case
-            when {{ regex_matches(text, '^[-−]?([1-9]\\d{0,2}(,\\d{3})+|\\d+)(\\.\\d+)?$') }}
-                then try_cast(replace(replace({{ text }}, ',', ''), '−', '-') as double)
+            when {{ regex_matches('trim(' ~ text ~ ')', '^[-−]?([1-9]\\d{0,2}(,\\d{3})+|\\d+)(\\.\\d+)?$') }}
+                then try_cast(replace(replace(trim({{ text }}), ',', ''), '−', '-') as double)
         end
-        else try_cast({{ text }} as double)
+        else try_cast(rtrim({{ text }}) as double)
     end end
 {%- endmacro %}
 
