@@ -20,6 +20,12 @@ STRUCT = ", ".join(f"{name} := {value}" for name, value in zip(BASE.names, VALUE
 LONG = f"""{SCALARS},
     unnest(map_keys(contribution_map)) as feature, unnest(map_values(contribution_map)) as contribution"""
 
+# Long-tailed amounts, whole numbers, flags and measurements, in turn.
+RAW_VALUES = """*, map(map_keys(contribution_map), [
+    [exp(z + 4), round(10 * z + 40), (z > 0)::double, z][place % 4 + 1]
+    for z, place in [2 * sqrt(place) * amount for amount, place in map_values(contribution_map)]
+]) as value_map"""
+
 
 def reshaped(name: str, select: str, suffix: str = "parquet") -> str:
     return str(logs.rewritten(name, logs.map_files("days", BASE), select, suffix))
@@ -84,6 +90,7 @@ AS_MAP = "sum(cardinality(contribution_map::json::map(varchar, double)))"
 CASES: dict[str, Callable[[], Timing]] = {
     "map": lambda: dbt("run", path=maps()),
     "map, dbt build": lambda: dbt("build", path=maps()),
+    "map with raw values": lambda: dbt("run", path=reshaped("values", RAW_VALUES)),
     "wide": lambda: dbt("run", path=reshaped("wide", WIDE), features="shap_*"),
     "struct": lambda: dbt("run", path=with_map("struct", f"struct_pack({STRUCT})")),
     "array": lambda: dbt(
