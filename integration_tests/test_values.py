@@ -75,6 +75,8 @@ INCIDENTS = {
     ),
     "new": (broken(city=first(200, "Lyon", "city")), "city", r'a new category, "Lyon", holds 40% of rows\.'),
 }
+SPELLINGS = ["-7", " \u22127 ", "-$7", "-700%", "-7e0", "1,250 ", "$1,250.00", "'1250", "1250.", "1250\xa0€"]
+SPELLINGS += ["2d", "1_0", "#DIV/0!"]
 MODELS = {
     "planted": planted(),
     "sound": simulated(2, 6000, predicted_at=days(6000, 8), weight=1.0),
@@ -84,7 +86,7 @@ MODELS = {
     "no margin": simulated(2, 3000, weight=1.0)
     .eval("prediction = probability > 0.5")
     .assign(probability=np.nan),
-    "padded": simulated(2, 90, weight=1.0).assign(value_note=["7", " 7 ", "1,250 "] * 30),
+    "padded": simulated(2, 130, weight=1.0).assign(value_note=SPELLINGS * 10),
     "logged later": broken().pipe(
         lambda log: log.assign(
             **log.filter(like="value_").where(log.predicted_at > START + pd.Timedelta("3D"))
@@ -138,9 +140,15 @@ def test_ranges_part_the_rows_and_have_the_references_scores(built, feature):
     assert_same_table(found, expected[shared])
 
 
-def test_spaces_do_not_turn_a_number_into_a_category(built):
+def test_a_number_may_be_spelt_as_a_spreadsheet_shows_it(built):
     found = scored(built, "padded", "note")
-    assert list(zip(found.value_low, found.predictions, strict=True)) == [(7, 60), (1250, 30)]
+    assert dict(zip(found.value_label, found.predictions, strict=True)) == {
+        "-7": 50,
+        "1250": 50,
+        "1_0": 10,
+        "2d": 10,
+        "(missing)": 10,
+    }
 
 
 def test_ranges_follow_the_data(built):

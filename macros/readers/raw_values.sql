@@ -11,15 +11,24 @@
 {%- endmacro %}
 
 
-{# Some engines would read the categories 2d and 1_0 as numbers. #}
+{#
+    A plain number is cast at once, unless some engine would misread it, as it does the categories 2d and 1_0. The others
+    may look as a spreadsheet shows them: $1,250.00, 12% or '1250.
+#}
 {% macro raw_text_to_number(text) -%}
-    case when substr(rtrim({{ text }}), -1) between '0' and '9' and substr({{ text }}, 1, 1) not between 'A' and 'z' then case
-        when {{ text }} like '%,%' or {{ text }} like '%!_%' escape '!' or {{ text }} like '−%' then case
-            when {{ regex_matches('trim(' ~ text ~ ')', '^[-−]?([1-9]\\d{0,2}(,\\d{3})+|\\d+)(\\.\\d+)?$') }}
-                then try_cast(replace(replace(trim({{ text }}), ',', ''), '−', '-') as double)
-        end
-        else try_cast(rtrim({{ text }}) as double)
-    end end
+    {%- set sign = "[ \u00a0'$€£¥]*" -%}
+    case
+        when substr({{ text }}, 1, 1) between 'A' and 'z' then null
+        when
+            substr({{ text }}, -1) between '0' and '9' and substr({{ text }}, 1, 1) between '+' and '9'
+            and {{ text }} not like '%,%' and {{ text }} not like '%!_%' escape '!' and substr({{ text }}, 2, 1) not in ('$', '€', '£', '¥')
+            then try_cast({{ text }} as double)
+        when {{ regex_matches(
+            text, '^' ~ sign ~ '[-−]?' ~ sign ~ '(([1-9]\\d{0,2}(,\\d{3})+|\\d+)(\\.\\d*)?|\\.\\d+)([eE][-+]?\\d+)?' ~ sign ~ '%?' ~ sign ~ '$'
+        ) }}
+            then try_cast({{ regex_replace("replace(" ~ text ~ ", '−', '-')", '[^-+.\\deE]', '') }} as double)
+            / case when {{ text }} like '%!%%' escape '!' then 1e2 else 1e0 end
+    end
 {%- endmacro %}
 
 
@@ -30,7 +39,7 @@
         when {{ number }} < -1e100 then '-inf'
         when length({{ text }}) > 9 and {{ text }} not like ' %' then rtrim(substr({{ text }}, 1, {{ limits().category_length }}))
         when lower(trim({{ text }})) in ('true', 'false', 'none', 'inf', '-inf') then replace(lower(trim({{ text }})), 'none', 'None')
-        when lower(trim({{ text }})) not in ({{ blank_spellings() }}, 'nan', '{{ missing_label() }}')
+        when lower(trim({{ text }})) not in ({{ blank_spellings() }}, 'nan', '#div/0!', '#value!', '#num!', '{{ missing_label() }}')
             then trim(substr({{ text }}, 1, {{ limits().category_length }}))
     end
 {%- endmacro %}
