@@ -21,7 +21,7 @@ ROWS, TRAINING_ROWS, DAYS = 20_000, 10_000, 8
 TRIALS = 6
 MOST_CATEGORIES = 12
 # The verdict's limits were chosen on these.
-TUNING = ["employment", "adult", "electricity"]
+TUNING = ["employment", "adult", "electricity", "shuttle"]
 
 Mask = NDArray[np.bool_]
 
@@ -166,7 +166,8 @@ def report(every: list[Trial], harmful: pd.DataFrame) -> None:
         row for n, trial in enumerate(every) for row in judge(trial, harmful[harmful["model_name"] == str(n)])
     )
     results["held out"] = ~results["dataset"].isin(TUNING)
-    for key in [["held out"], ["held out", "fault"], ["dataset"]]:
+    results["is sound"] = results["fault"].str.startswith("none")
+    for key in [["held out", "is sound"], ["held out", "fault"], ["dataset"]]:
         table = results.groupby(key).agg(
             planted=("covered", "count"),
             covered=("covered", "mean"),

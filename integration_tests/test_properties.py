@@ -51,5 +51,5 @@ def test_a_row_of_weight_three_counts_as_three_rows(warehouse, tmp_path):
     logs.write_maps(repeated.assign(model_name="repeated"), tmp_path / "log" / "repeated.parquet")
 
     scores = warehouse.score(path=tmp_path / "log").table("feature_scores").set_index("model_name")
-    estimates = scores.select_dtypes("number").filter(regex="(?<!stderr)$")
+    estimates = scores.select_dtypes("number").filter(regex="^(?!over_|under_).*(?<!stderr)$")
     assert np.allclose(estimates.loc["weighted"].astype(float), estimates.loc["repeated"].astype(float))

@@ -109,14 +109,19 @@ def scored(built, model, feature):
     return rows.sort_values("value_order", ignore_index=True)
 
 
-def range_benefit(log, rows, feature):
-    """The mean loss reduction, weighed so that misses cancel outside the worst range, O'Fallon."""
+def gain_of(log, feature):
     positive, probability = log.label == 1, log.probability
-    misses = (
-        (log.weight * (log.label - probability).abs())[log.value_city != "O'Fallon"].groupby(log.label).sum()
-    )
     without = 1 / (1 + (1 - probability) / probability * np.exp(log[f"shap_{feature}"]))
-    gain = reference.log_loss(positive, without) - reference.log_loss(positive, probability)
+    return reference.log_loss(positive, without) - reference.log_loss(positive, probability)
+
+
+def range_benefit(log, rows, feature):
+    """The mean loss reduction, weighed so that misses cancel outside the cities that harm."""
+    harms = (log.weight * gain_of(log, "city")).groupby(log.value_city).transform("sum") < -1e-9
+    miss = log.weight * (log.label - log.probability).abs()
+    every, suspect = miss.groupby(log.label).sum(), (miss * harms).groupby(log.label).sum()
+    misses = every * (1 - suspect / (every + log.weight.groupby(log.label).mean()))
+    gain = gain_of(log, feature)
     mean, stderr = reference.mean_and_stderr(gain, log.weight / log.label.map(misses), rows)
     return mean, stderr if log[f"shap_{feature}"][rows].any() else np.nan
 

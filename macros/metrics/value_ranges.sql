@@ -3,8 +3,8 @@
     too low are weighed such that their misses cancel. A suspect range's share of the misses is left out of that, or
     its harm would pass for the model's calibration.
 #}
-{% macro balancing_weight(misses, suspect_share) -%}
-    (1 / (({{ misses }} + 1e-100) * greatest(1 - coalesce({{ suspect_share }}, 0), 0.1e0)))
+{% macro balancing_weight(misses, suspect_share, least_rest='1e-9') -%}
+    (1 / (({{ misses }} + 1e-100) * greatest(1 - coalesce({{ suspect_share }}, 0), {{ least_rest }})))
 {%- endmacro %}
 
 

@@ -38,8 +38,8 @@ weighed_runs as (
 
     select
         *,
-        {{ balancing_weight('over_misses', 'over_miss / nullif(over_misses, 0)') }} as over_weight,
-        {{ balancing_weight('under_misses', 'under_miss / nullif(under_misses, 0)') }} as under_weight
+        {{ balancing_weight('over_misses', 'over_miss / nullif(over_misses, 0)', '0.1e0') }} as over_weight,
+        {{ balancing_weight('under_misses', 'under_miss / nullif(under_misses, 0)', '0.1e0') }} as under_weight
     from runs
 
 ),

@@ -34,29 +34,44 @@ counted as (
     select
         outcomes.*,
         classes.calibrated_weight,
-        classes.model_loss
+        classes.model_loss,
+        sum(outcomes.w_loss_reduction) over in_range / sum(outcomes.margin_w) over in_range as logged_benefit
     from outcomes
     left join classes on {{ same_keys('outcomes', 'classes', model_keys() + ['true_class']) }}
+    window in_range as (partition by outcomes.{{ range.replace(', ', ', outcomes.') }})
 
 ),
 
--- A range of over half the predictions leaves too few others to go by.
+-- Harm can span several ranges. Suspects are those that harm as logged, up to half the predictions.
+suspects as (
+
+    select
+        *,
+        logged_benefit < 0 and 2 * sum(row_count) over (
+            partition by {{ feature }} order by {{ sort_key('logged_benefit') }}, value_label
+        ) <= sum(row_count) over (partition by {{ feature }}) as is_suspect,
+        2 * sum(row_count) over (partition by {{ range }}) <= sum(row_count) over (partition by {{ feature }}) as is_minor
+    from counted
+
+),
+
+-- One more miss keeps a side whose misses are all suspect from weighing without end.
 shares as (
 
     select
         *,
         sum(row_count) over (partition by {{ feature }}) - sum(row_count) over same_side as other_side_rows,
         sum(w_miss) over same_side as misses,
-        case
-            when 2 * sum(row_count) over (partition by {{ range }}) <= sum(row_count) over (partition by {{ feature }})
-                then sum(w_miss) over (partition by {{ range }}, side) / nullif(sum(w_miss) over same_side, 0)
-        end as share_of_misses
-    from counted
+        (
+            sum(case when is_suspect then w_miss else 0 end) over same_side
+            + sum(case when is_minor and not is_suspect then w_miss else 0 end) over (partition by {{ range }}, side)
+        ) / (sum(w_miss) over same_side + sum(margin_w) over same_side / sum(row_count) over same_side) as share_of_misses
+    from suspects
     window same_side as (partition by {{ feature }}, side)
 
 ),
 
--- Each range is judged twice. First, at the calibration that the model has outside it.
+-- Each range is judged twice. First, at the calibration that the model has outside it and the suspects.
 -- Among many classes no prediction is too high or too low, and each class counts as often as the model expects it.
 first_view as (
 
@@ -90,7 +105,7 @@ ranked as (
 
 ),
 
--- Second, at the calibration outside the model's worst range, whose harm must not rub off on the others.
+-- Second, at the calibration outside the model's worst range and its fellow suspects, whose harm must not rub off on the others.
 second_view as (
 
     select
