@@ -51,7 +51,7 @@
 {% macro default__truncate_time(unit, time) %}date_trunc('{{ unit }}', {{ time }}){% endmacro %}
 
 
-{% macro trino__list_type(item_type) %}array({{ item_type }}){% endmacro %}
+{% macro default__list_type(item_type) %}array({{ item_type }}){% endmacro %}
 
 {# An array constructor takes at most 254 items. #}
 {% macro default__list_of(items, type) -%}
