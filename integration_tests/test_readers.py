@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from support.logs import write_columns
 from support.warehouse import errors_of
 
 ROWS = [{"a": 0.5, "b": -0.25}, {"a": -1.5, "b": 0.75}, {"a": 0.125, "b": 2.0}]
@@ -25,16 +26,10 @@ def read(warehouse, path, **settings):
 
 
 def write(path, cells, **columns):
-    """Three predictions, as Parquet's own types, as JSON, or as Python's text in a CSV."""
+    """Three predictions."""
     table = {"prediction_id": [1, 2, 3], "label": [1, 0, 1], "probability": PROBABILITIES} | columns
     table |= {"contribution_map": cells} if cells else {}
-    if path.suffix == ".parquet":
-        pq.write_table(pa.table(table), path)
-    elif path.suffix == ".jsonl":
-        pd.DataFrame(table).to_json(path, orient="records", lines=True)
-    else:
-        pd.DataFrame(table).to_csv(path, index=False)
-    return path
+    return write_columns(path, table)
 
 
 def each(form):

@@ -2,10 +2,9 @@
 
 import json
 
-import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
+from support.logs import write_columns
 
 PHI = [{"a": 0.5, "b": -0.25}, {"a": -1.5, "b": 0.75}, {"a": 0.125, "b": 2.0}]
 MIXED = [{"b": "it's, {x}", "a": 1250.5}, {"b": "NO", "a": None}, {"b": None, "a": -3.0}]
@@ -69,16 +68,6 @@ SHAPES = {
 }
 
 
-def write(path, columns):
-    if path.suffix == ".parquet":
-        pq.write_table(pa.table(columns), path)
-    elif path.suffix == ".jsonl":
-        pd.DataFrame(columns).to_json(path, orient="records", lines=True)
-    else:
-        pd.DataFrame(columns).to_csv(path, index=False)
-    return path
-
-
 def read(warehouse, path, **settings):
     """Each prediction's contributions and its values, as dicts."""
     rows = warehouse.run("--select", "+stg_feature_audit__contributions", path=path, **settings).query("""
@@ -97,7 +86,7 @@ def read(warehouse, path, **settings):
 @pytest.mark.parametrize("name", SHAPES)
 def test_shape(name, warehouse, tmp_path):
     columns, values, settings = SHAPES[name]
-    assert read(warehouse, write(tmp_path / name, SCALARS | columns), **settings) == [PHI, values]
+    assert read(warehouse, write_columns(tmp_path / name, SCALARS | columns), **settings) == [PHI, values]
 
 
 def test_long_rows_with_a_decimal_comma_and_a_corrected_value(warehouse, tmp_path):
@@ -113,7 +102,7 @@ def test_an_unreadable_value_costs_no_contribution_and_a_top_k_log_keeps_every_v
         "contribution_map": list(map(json.dumps, [*PHI[:2], {"b": 2.0}])),
         "value_map": ['{"a": 1, "b', '{"a": [1], "b": 7}', '{"a": 4, "b": 5}'],
     }
-    phi, values = read(warehouse, write(tmp_path / "log.csv", SCALARS | columns))
+    phi, values = read(warehouse, write_columns(tmp_path / "log.csv", SCALARS | columns))
     assert phi == [*PHI[:2], {"a": None, "b": 2.0}]
     assert (values[0], values[1]["b"], values[2]) == ({"a": None, "b": None}, 7, {"a": 4, "b": 5})
 
@@ -126,7 +115,7 @@ def test_a_one_hot_group_has_its_category(warehouse, tmp_path):
         "city_LA": [0, 1, 0],
     }
     settings = {"features": "shap_*", "values": "*", "groups": {"city": ["city_*"]}}
-    phi, values = read(warehouse, write(tmp_path / "log.parquet", SCALARS | columns), **settings)
+    phi, values = read(warehouse, write_columns(tmp_path / "log.parquet", SCALARS | columns), **settings)
     assert [row["city"] for row in phi] == [0.75, 1.25, -1]
     assert values == [{"city": "NY"}, {"city": "LA"}, {"city": "(none)"}]
 
@@ -139,6 +128,6 @@ def test_a_one_hot_group_has_its_category(warehouse, tmp_path):
     ],
 )
 def test_a_wrong_pattern_is_refused(pattern, message, warehouse, tmp_path):
-    path = write(tmp_path / "log.csv", SCALARS | as_columns(PHI, "shap_*"))
+    path = write_columns(tmp_path / "log.csv", SCALARS | as_columns(PHI, "shap_*"))
     select = ["--select", "+stg_feature_audit__log_rows"]
     assert message in warehouse.refusal(*select, path=path, features="shap_*", values=pattern)

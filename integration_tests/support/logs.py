@@ -101,6 +101,17 @@ def write_maps(log, path):
     return path
 
 
+def write_columns(path, columns):
+    """As Parquet's own types, as JSON, or as Python's text in a CSV."""
+    if path.suffix == ".parquet":
+        pq.write_table(pa.table(columns), path)
+    elif path.suffix == ".jsonl":
+        pd.DataFrame(columns).to_json(path, orient="records", lines=True)
+    else:
+        pd.DataFrame(columns).to_csv(path, index=False)
+    return path
+
+
 def with_text_maps(log, spell=json.dumps):
     return scalars(log).assign(contribution_map=[spell(row) for row in as_dicts(log)])
 

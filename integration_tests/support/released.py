@@ -15,7 +15,7 @@ from support import logs
 from support.compare import assert_same_table
 from support.warehouse import PROJECT
 
-FORMAT_1 = "ede6426"
+FORMAT_1, FORMAT_2 = "ede6426", "5dfdb22"
 FORMAT_1_MARTS = [
     *(
         "feature_scores",
