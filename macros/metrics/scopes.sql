@@ -26,3 +26,14 @@
 {% macro prediction_cell_columns() %}
     {{ return(['batch_id', 'cell_id'] + cell_columns() | reject('==', 'slice_start') | list) }}
 {% endmacro %}
+
+
+{# A cell's columns as one record, or an empty record of the same type. #}
+{% macro cell_record(is_empty=false) %}
+    {% set fields = {} %}
+    {% for column in cell_columns() %}
+        {% set type = utc_type() if column.endswith('_start') else dbt.type_string() %}
+        {% do fields.update({column: ['cast(null as ' ~ type ~ ')' if is_empty else column, type]}) %}
+    {% endfor %}
+    {{ return(record_of(fields)) }}
+{% endmacro %}

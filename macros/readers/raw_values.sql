@@ -56,17 +56,34 @@
     A prediction without any leaves one term, which records that its batch was read.
 #}
 {% macro select_raw_values(relation, view, batches) -%}
-    {%- if value_columns(view) or not execute -%}
+    {%- if has_raw_values() -%}
         {{ read_raw_values(
             '(select * from ' ~ relation ~ " where status in ('labelled', 'pending') and (has_values or term = 'feature_audit total') and "
             ~ narrow_log(view, batches, model_keys() + ['slice_start']) ~ ') as scored'
         ) }}
     {%- else -%}
-        {{ read_raw_values(
-            '(select *, cell_id as slice_id, cell_id as outcome_id, 0e0 as tie_breaker, '
-            ~ 'cast(null as double) as logged_number, ' ~ to_text('null') ~ ' as logged_text from ' ~ view ~ ' where 1 = 0) as nothing'
-        ) }}
+        {{ read_raw_values('(' ~ select_no_values() ~ ') as nothing') }}
     {%- endif -%}
+{%- endmacro %}
+
+
+{# The first staging view is asked, and no other is named, since Spark takes seconds to resolve the last. #}
+{% macro has_raw_values() %}{{ return(value_columns(ref('stg_feature_audit__log_rows')) or not execute) }}{% endmacro %}
+
+
+{% macro select_no_values() -%}
+    select
+        {% for column in ['tie_breaker', 'weight', 'contribution', 'help', 'loss', 'loss_reduction', 'logged_number'] -%}
+            cast(null as double) as {{ column }},
+        {% endfor -%}
+        {{ to_text('null') }} as term,
+        {{ to_text('null') }} as logged_text,
+        cast(null as bigint) as slice_id,
+        cast(null as bigint) as outcome_id,
+        false as is_decisive,
+        {{ cell_record(is_empty=true) }} as cell
+    from {{ ref('int_feature_audit__value_pools') }}
+    where 1 = 0
 {%- endmacro %}
 
 

@@ -3,10 +3,6 @@
 {%- set scan = task_scan() %}
 {%- set cell = cell_columns() %}
 {%- set raw_values = value_columns(ref('stg_feature_audit__predictions')) %}
-{%- set cell_fields = {} %}
-{%- for column in cell %}
-    {%- do cell_fields.update({column: [column, utc_type() if column.endswith('_start') else dbt.type_string()]}) %}
-{%- endfor %}
 
 with predictions as (
 
@@ -26,7 +22,7 @@ measured as (
     select
         *,
         {{ fast_hash(cell) }} as cell_id,
-        {{ record_of(cell_fields) }} as cell,
+        {{ cell_record() }} as cell,
         {{ tie_breaker('prediction_id') }} as tie_breaker,
         {% for name, sql in scan.measures.items() -%}
             {{ sql }} as {{ name }},

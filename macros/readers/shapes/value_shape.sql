@@ -181,7 +181,5 @@
 {# The columns that carry raw values through a staging view, or none. #}
 {% macro value_columns(relation) %}
     {% set names = describe_columns(relation) | map(attribute='name') if model.resource_type == 'model' else [] %}
-    {{ return(names | select('in', [
-        'value_names', 'value_numbers', 'value_texts', 'logged_number', 'logged_text', 'has_values', 'slice_id', 'outcome_id',
-    ]) | list) }}
+    {{ return(names | select('in', ['value_names', 'value_numbers', 'value_texts', 'logged_number', 'logged_text']) | list) }}
 {% endmacro %}

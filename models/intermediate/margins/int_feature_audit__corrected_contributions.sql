@@ -2,6 +2,7 @@
 
 {%- set contributions = ref('stg_feature_audit__contributions') %}
 {%- set kept = ['cell_id', 'cell', 'logged_time', 'term', 'weight', 'contribution', 'help'] %}
+{%- do kept.extend(['slice_id', 'outcome_id', 'has_values', 'logged_number', 'logged_text']) if has_raw_values() %}
 
 with contributions as (
 
@@ -21,7 +22,7 @@ on_one_scale as (
     select
         rules.correction_id,
         rules.batch_id,
-        {% for column in cell_columns() + kept + value_columns(contributions) -%}
+        {% for column in cell_columns() + kept -%}
             contributions.{{ column }},
         {% endfor -%}
         contributions.help * rules.contribution_scale as scaled_help,

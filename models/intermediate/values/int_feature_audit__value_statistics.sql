@@ -1,7 +1,6 @@
 {{ materialized_as('incremental', key='scan_id', full_refresh=false) }}
 
 {%- set contributions = ref('stg_feature_audit__contributions') %}
-{%- set corrected = ref('int_feature_audit__corrected_contributions') %}
 {%- set pools, grids = ref('int_feature_audit__value_pools'), ref('int_feature_audit__value_grids') %}
 
 {%- set batches %}
@@ -23,6 +22,7 @@
     {%- if is_incremental() %} and scan_id not in (select stored.scan_id from {{ this }} as stored){% endif %}
 {%- endset %}
 {%- set needs_correction = query_rows('select 1 from (' ~ batches_to_scan ~ ') as batches where is_corrected limit 1') %}
+{%- set scanned = ref('int_feature_audit__corrected_contributions') if needs_correction or not execute else contributions %}
 {%- set weights = weight_factors(query_rows(
     'select 1 from ' ~ ref('int_feature_audit__prediction_sums') ~ " where status in ('labelled', 'pending') and (w != row_count or w2 != w) limit 1"
 )) %}
@@ -48,7 +48,7 @@ grids as (
 
 raw_values as (
 
-    {{ select_raw_values(corrected if needs_correction else contributions, contributions, batches_to_scan) }}
+    {{ select_raw_values(scanned, contributions, batches_to_scan) }}
 
 ),
 
