@@ -353,7 +353,7 @@ def test_a_shared_link_outlives_a_rebuild_with_a_new_version(fleet, tmp_path, re
     old = edited(fleet, tmp_path, forget, ["versions"])
     reader.open(old.page).page.select_option("select", label="versions · v10")
     reader.settle().click("[data-table=features] th[data-term=score] button").find("input").fill("f1")
-    link, rows = reader.page.url.partition("#")[2], reader.texts(FEATURES)
+    link, rows = reader.settle().link(), reader.texts(FEATURES)
 
     assert (
         reader.follow(fleet.page, link).texts(FEATURES) == rows

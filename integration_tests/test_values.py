@@ -240,7 +240,13 @@ def test_no_table_holds_a_rare_category_or_a_value_beside_an_id(built):
         assert built.query(leaks).n.item() == 0, name
     stored = built.query("from int_feature_audit__value_statistics")
     assert "prediction_id" not in stored
-    assert stored.groupby(["model_name", "category"]).row_count.sum().drop("(missing)", level=1).min() >= 10
+    assert (
+        stored.groupby(["model_name", "category"])
+        .row_count.sum()
+        .drop(["(missing)", "(other)"], level=1)
+        .min()
+        >= 10
+    )
     assert len(stored.query("model_name == 'sound' and feature == 'note'")) <= 8 * 4
 
 

@@ -65,6 +65,10 @@ class Reader:
         self.page.wait_for_selector("main[aria-busy=false]")
         return self
 
+    def link(self):
+        """The page itself is asked, since Playwright hears of a new address only later."""
+        return self.page.evaluate("location.hash.slice(1)")
+
     def find(self, selector):
         return self.page.locator(selector).locator("visible=true")
 
