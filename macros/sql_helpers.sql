@@ -28,7 +28,7 @@
 {% endmacro %}
 
 
-{% macro to_text(expression) %}cast({{ expression }} as {{ dbt.type_string() }}){% endmacro %}
+{% macro to_double(expression) %}cast({{ expression }} as {{ double_type() }}){% endmacro %}
 
 
 {# Joins on these columns, with NULL equal to NULL. Trino cannot hash `is not distinct from`, so a stand-in serves. #}
@@ -66,14 +66,14 @@
 
 {# Rounded, so that the order of summing cannot reorder equal values. A label has no usual size, so there digits count. #}
 {% macro sort_key(number, decimals=10) -%}
-    {{ 'round(' ~ number ~ ', ' ~ decimals ~ ')' if task().has_classes else 'cast(' ~ number ~ ' as real)' }}
+    {{ rounded(number, decimals) if task().has_classes else to_single(number) }}
 {%- endmacro %}
 
 
 {# A number of any size, to three digits of `scale`. It is spelt from integers, since engines print fractions differently. #}
 {% macro number_text(number, scale) -%}
-    {%- set parts = 'power(1e1, greatest(2 - floor(log10(' ~ scale ~ ') + 1e-9), 0))' -%}
-    {%- set one, count = 'cast(round(' ~ parts ~ ') as bigint)', 'cast(round(abs(' ~ number ~ ') * ' ~ parts ~ ') as bigint)' -%}
+    {%- set parts = 'power(1e1, greatest(2 - floor(ln(' ~ scale ~ ') / ln(1e1) + 1e-9), 0))' -%}
+    {%- set one, count = 'cast(round(' ~ parts ~ ') as bigint)', 'cast(' ~ rounded('abs(' ~ number ~ ') * ' ~ parts, 0) ~ ' as bigint)' -%}
     {%- set whole = to_text('cast((' ~ count ~ ' - ' ~ count ~ ' % ' ~ one ~ ') / ' ~ one ~ ' as bigint)') -%}
     {%- set fraction = 'substr(' ~ to_text(one ~ ' + ' ~ count ~ ' % ' ~ one) ~ ', 2)' -%}
     case
@@ -95,6 +95,6 @@
         end
     {%- else -%}
         {%- set decimals = decimals if decimals is not none else 4 if setting('units') == 'probability' else 3 -%}
-        {{ to_text('cast(round(' ~ number ~ ', ' ~ decimals ~ ') as decimal(30, ' ~ decimals ~ '))') }}
+        {{ to_text('cast(' ~ rounded(number, decimals) ~ ' as decimal(30, ' ~ decimals ~ '))') }}
     {%- endif -%}
 {%- endmacro %}

@@ -139,7 +139,7 @@
 {%- endmacro %}
 
 {% macro duckdb__select_entries(relation, columns, list) -%}
-    select {{ columns | join(', ') }}, unnest({{ list }}) as entry
+    select {{ columns | join(', ') }}, unnest({{ list }}, max_depth := 2)
     from {{ relation }}
 {%- endmacro %}
 

@@ -9,6 +9,25 @@
     {{ return(adapter.dispatch('text_literal', 'feature_audit')(text | string)) }}
 {% endmacro %}
 
+{# Text that sorts by code point. #}
+{% macro to_text(expression) %}
+    {{ return(adapter.dispatch('to_text', 'feature_audit')(expression)) }}
+{% endmacro %}
+
+{# For text that may hold letters beyond ASCII. #}
+{% macro lower_case(text) %}
+    {{ return(adapter.dispatch('lower_case', 'feature_audit')(text)) }}
+{% endmacro %}
+
+{# The last characters of a text. #}
+{% macro text_end(text, length) %}
+    {{ return(adapter.dispatch('text_end', 'feature_audit')(text, length)) }}
+{% endmacro %}
+
+{% macro split_at_commas(text) %}
+    {{ return(adapter.dispatch('split_at_commas', 'feature_audit')(text)) }}
+{% endmacro %}
+
 {# Whether the regular expression matches anywhere in the text. #}
 {% macro regex_matches(text, pattern) %}
     {{ return(adapter.dispatch('regex_matches', 'feature_audit')(text, pattern)) }}
@@ -36,6 +55,31 @@
 
 
 {# Numbers and time #}
+
+{# Macros that take a type also know it as 'double'. #}
+{% macro double_type() %}
+    {{ return(adapter.dispatch('double_type', 'feature_audit')()) }}
+{% endmacro %}
+
+{# A number to about seven digits. #}
+{% macro to_single(number) %}
+    {{ return(adapter.dispatch('to_single', 'feature_audit')(number)) }}
+{% endmacro %}
+
+{# NULL for what cannot be read as a double, as utc_type(), or as a decimal that is whole. #}
+{% macro try_cast(expression, type='double') %}
+    {{ return(adapter.dispatch('try_cast', 'feature_audit')(expression, type)) }}
+{% endmacro %}
+
+{# Halves round away from 0. #}
+{% macro rounded(number, decimals) %}
+    {{ return(adapter.dispatch('rounded', 'feature_audit')(number, decimals)) }}
+{% endmacro %}
+
+{# exp() of any number, however far below 0. #}
+{% macro exponential(number) %}
+    {{ return(adapter.dispatch('exponential', 'feature_audit')(number)) }}
+{% endmacro %}
 
 {# False for NaN and the infinities, NULL for NULL. #}
 {% macro is_finite(number) %}
@@ -77,6 +121,7 @@
 
 {# Lists #}
 
+{# The type of a list as a field of a record. #}
 {% macro list_type(item_type) %}
     {{ return(adapter.dispatch('list_type', 'feature_audit')(item_type)) }}
 {% endmacro %}
@@ -172,6 +217,28 @@
     {{ return(adapter.dispatch('list_filter', 'feature_audit')(list, item, condition)) }}
 {% endmacro %}
 
+{# Not every engine nests lists. One goes into another through as_item(), and comes out through inner_list(). #}
+{% macro as_item(list) %}
+    {{ return(adapter.dispatch('as_item', 'feature_audit')(list)) }}
+{% endmacro %}
+
+{% macro inner_list(item, type) %}
+    {{ return(adapter.dispatch('inner_list', 'feature_audit')(item, type)) }}
+{% endmacro %}
+
+{# The items of all inner lists, in order. #}
+{% macro list_flatten(lists, type) %}
+    {{ return(adapter.dispatch('list_flatten', 'feature_audit')(lists, type)) }}
+{% endmacro %}
+
+{% macro map_keys(map) %}
+    {{ return(adapter.dispatch('map_keys', 'feature_audit')(map)) }}
+{% endmacro %}
+
+{% macro map_values(map) %}
+    {{ return(adapter.dispatch('map_values', 'feature_audit')(map)) }}
+{% endmacro %}
+
 {# Pairs up two lists as records with the fields `name` (text) and `amount` (of `type`). #}
 {% macro list_entries(names, amounts, type='double') %}
     {{ return(adapter.dispatch('list_entries', 'feature_audit')(names, amounts, type)) }}
@@ -180,6 +247,11 @@
 {# A record from a mapping of field name to [expression, type]. #}
 {% macro record_of(fields) %}
     {{ return(adapter.dispatch('record_of', 'feature_audit')(fields)) }}
+{% endmacro %}
+
+{# Reads `record.name` from such a record. Its type is text unless one is given. #}
+{% macro field(path, type=none) %}
+    {{ return(adapter.dispatch('field', 'feature_audit')(path, type)) }}
 {% endmacro %}
 
 {# `select <columns>, <items> from <relation>`, one row per item of the longest list. `lists` maps an item's name to its list. #}
@@ -195,6 +267,35 @@
     {{ return(adapter.dispatch('least_entries', 'feature_audit')(name, sort_key, count, is_wanted)) }}
 {% endmacro %}
 
+{# An aggregate: the records of all such lists in the rows where `is_wanted`. #}
+{% macro all_entries(entries, is_wanted) %}
+    {{ return(adapter.dispatch('all_entries', 'feature_audit')(entries, is_wanted)) }}
+{% endmacro %}
+
+{# Aggregates of conditions, also over a window. They skip NULL. #}
+{% macro any_true(condition) %}
+    {{ return(adapter.dispatch('any_true', 'feature_audit')(condition)) }}
+{% endmacro %}
+
+{% macro all_true(condition) %}
+    {{ return(adapter.dispatch('all_true', 'feature_audit')(condition)) }}
+{% endmacro %}
+
+{# An aggregate: a text or record in the row with the 'min' or 'max' key. Rows without a key are skipped. #}
+{% macro value_at(end, value, key) %}
+    {{ return(adapter.dispatch('value_at', 'feature_audit')(end, value, key)) }}
+{% endmacro %}
+
+{# An aggregate: whether the rows with the latest time differ in a number. Neither is NULL. #}
+{% macro latest_differ(number, time) %}
+    {{ return(adapter.dispatch('latest_differ', 'feature_audit')(number, time)) }}
+{% endmacro %}
+
+{# An aggregate: any one of a group's lists of texts. #}
+{% macro any_list(list) %}
+    {{ return(adapter.dispatch('any_list', 'feature_audit')(list)) }}
+{% endmacro %}
+
 {# An aggregate: any one of a group's values, which are all the same and never NULL. #}
 {% macro same_value(value) %}
     {{ return(adapter.dispatch('same_value', 'feature_audit')(value)) }}
@@ -205,9 +306,14 @@
     {{ return(adapter.dispatch('least_texts', 'feature_audit')(text, count)) }}
 {% endmacro %}
 
-{# `select <columns>, entry from <relation>`, one row per record of the list. #}
+{# `select <columns>, name, amount from <relation>`, one row per record of the list. #}
 {% macro select_entries(relation, columns, list) %}
     {{ return(adapter.dispatch('select_entries', 'feature_audit')(relation, columns, list)) }}
+{% endmacro %}
+
+{# A CTE whose columns are costly, and that the next step uses several times. #}
+{% macro computed_once(cte) %}
+    {{ return(adapter.dispatch('computed_once', 'feature_audit')(cte)) }}
 {% endmacro %}
 
 {# A small relation to join to contributions, so that it is the side that the engine holds in memory. #}

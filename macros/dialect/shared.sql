@@ -4,6 +4,24 @@
     regexp_replace({{ text }}, {{ text_literal(pattern) }}, {{ text_literal(replacement.replace('\\', '$')) }})
 {%- endmacro %}
 
+{% macro default__to_text(expression) %}cast({{ expression }} as {{ dbt.type_string() }}){% endmacro %}
+
+{% macro default__lower_case(text) %}lower({{ text }}){% endmacro %}
+
+{% macro default__text_end(text, length) %}substr({{ text }}, -{{ length }}){% endmacro %}
+
+{% macro default__split_at_commas(text) %}split({{ text }}, ','){% endmacro %}
+
+{% macro default__double_type() %}double{% endmacro %}
+
+{% macro default__to_single(number) %}cast({{ number }} as real){% endmacro %}
+
+{% macro default__try_cast(expression, type) %}try_cast({{ expression }} as {{ type }}){% endmacro %}
+
+{% macro default__rounded(number, decimals) %}round({{ number }}, {{ decimals }}){% endmacro %}
+
+{% macro default__exponential(number) %}exp({{ number }}){% endmacro %}
+
 {% macro default__is_nan(number) %}isnan({{ number }}){% endmacro %}
 
 {% macro default__list_length(list) %}cardinality({{ list }}){% endmacro %}
@@ -43,6 +61,40 @@
         'name': ['zipped_name', dbt.type_string()], 'amount': ['zipped_amount', type],
     }) }})
 {%- endmacro %}
+
+{% macro default__as_item(list) %}{{ list }}{% endmacro %}
+
+{% macro default__inner_list(item, type) %}{{ item }}{% endmacro %}
+
+{% macro default__list_flatten(lists, type) %}flatten({{ lists }}){% endmacro %}
+
+{% macro default__map_keys(map) %}map_keys({{ map }}){% endmacro %}
+
+{% macro default__map_values(map) %}map_values({{ map }}){% endmacro %}
+
+{% macro default__field(path, type) %}{{ path }}{% endmacro %}
+
+{% macro default__all_entries(entries, is_wanted) -%}
+    flatten(array_agg({{ entries }}) filter (where {{ is_wanted }} and {{ entries }} is not null))
+{%- endmacro %}
+
+{% macro default__any_true(condition) %}bool_or({{ condition }}){% endmacro %}
+
+{% macro default__all_true(condition) %}bool_and({{ condition }}){% endmacro %}
+
+{% macro default__value_at(end, value, key) %}{{ end }}_by({{ value }}, {{ key }}){% endmacro %}
+
+{# Ordered by time and then by number, the latest rows are alike if both ends of that order are. #}
+{% macro default__latest_differ(number, time) -%}
+    {%- for sign in ['', '-'] -%}
+        {{ sign }}(max({{ record_of({'loaded': [time, utc_type()], 'content': [sign ~ number, 'double']}) }})).content
+        {{- ' != ' if loop.first }}
+    {%- endfor -%}
+{%- endmacro %}
+
+{% macro default__any_list(list) %}any_value({{ list }}){% endmacro %}
+
+{% macro default__computed_once(cte) %}{{ cte }}{% endmacro %}
 
 {% macro default__as_lookup(relation) %}{{ relation }}{% endmacro %}
 

@@ -83,7 +83,7 @@
 {% macro spark__least_texts(text, count) %}min_by({{ text }}, {{ text }}, {{ count }}) filter (where {{ text }} is not null){% endmacro %}
 
 {% macro spark__select_entries(relation, columns, list) -%}
-    select {{ columns | join(', ') }}, explode({{ list }}) as entry
+    select {{ columns | join(', ') }}, inline({{ list }})
     from {{ relation }}
 {%- endmacro %}
 

@@ -86,7 +86,7 @@
 {%- endmacro %}
 
 {% macro default__select_entries(relation, columns, list) -%}
-    select {{ columns | join(', ') }}, {{ record_of({'name': ['items.name', 'varchar'], 'amount': ['items.amount', 'double']}) }} as entry
+    select {{ columns | join(', ') }}, items.name, items.amount
     from {{ relation }}
     cross join unnest({{ list }}) as items (name, amount)
 {%- endmacro %}

@@ -31,8 +31,8 @@
         feature,
         value_count, not_finite_count, base_value_count, w, w2,
         case when term_kind = 'probability' then {{ toward_truth('true_class') }} * w_effect else w_help end as w_help,
-        cast(null as double) as w_help_spread,
-        cast(null as double) as w_help_margin,
+        {{ to_double('null') }} as w_help_spread,
+        {{ to_double('null') }} as w_help_margin,
         {%- for name, old in {
             'non_zero_count': 'non_zero_count', 'w_size': 'w_size', 'w2_help': 'w2_help', 'w2_size': 'w2_size',
             'min_help': 'min_help', 'max_help': 'max_help',

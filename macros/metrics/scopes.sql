@@ -28,6 +28,11 @@
 {% endmacro %}
 
 
+{% macro cell_field(cell, column) %}
+    {{ return(field(cell ~ '.' ~ column, utc_type() if column.endswith('_start') else none)) }}
+{% endmacro %}
+
+
 {# A cell's columns as one record, or an empty record of the same type. #}
 {% macro cell_record(is_empty=false) %}
     {% set fields = {} %}

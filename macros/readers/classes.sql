@@ -15,7 +15,7 @@
 {% macro text_to_quantity(text) -%}
     {%- set largest = number_literal(limits().contribution_size) -%}
     case
-        when abs(try_cast({{ text }} as double)) <= {{ largest }} then try_cast({{ text }} as double)
+        when abs({{ try_cast(text) }}) <= {{ largest }} then {{ try_cast(text) }}
         when {{ regex_matches(text, '^-?[1-9]\\d{0,2},\\d{3}$|,.*\\]') }} then null
         when abs({{ text_to_number(text) }}) <= {{ largest }} then {{ text_to_number(text) }}
     end
@@ -27,7 +27,7 @@
     {%- if not column or column.kind == 'integer' -%}
         {{ read_text(column) }}
     {%- else -%}
-        {%- set text = 'lower(' ~ (read_id(column) if column.kind == 'number' else 'trim(' ~ to_text(column.sql) ~ ')') ~ ')' -%}
+        {%- set text = lower_case(read_id(column) if column.kind == 'number' else 'trim(' ~ to_text(column.sql) ~ ')') -%}
         {#- Among several classes, or beside a positive label of the user's own, "none" may well be a class. -#}
         {%- set other = ['none'] if negative_classes() is none or task_name() == 'multiclass' else negative_classes() -%}
         case

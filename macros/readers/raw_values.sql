@@ -20,13 +20,13 @@
     case
         when substr({{ text }}, 1, 1) between 'A' and 'z' then null
         when
-            substr({{ text }}, -1) between '0' and '9' and substr({{ text }}, 1, 1) between '+' and '9'
+            {{ text_end(text, 1) }} between '0' and '9' and substr({{ text }}, 1, 1) between '+' and '9'
             and {{ text }} not like '%,%' and {{ text }} not like '%!_%' escape '!' and substr({{ text }}, 2, 1) not in ('$', '€', '£', '¥')
-            then try_cast({{ text }} as double)
+            then {{ try_cast(text) }}
         when {{ regex_matches(
             text, '^' ~ sign ~ '[-−]?' ~ sign ~ '(([1-9]\\d{0,2}(,\\d{3})+|\\d+)(\\.\\d*)?|\\.\\d+)([eE][-+]?\\d+)?' ~ sign ~ '%?' ~ sign ~ '$'
         ) }}
-            then try_cast({{ regex_replace("replace(" ~ text ~ ", '−', '-')", '[^-+.\\deE]', '') }} as double)
+            then {{ try_cast(regex_replace("replace(" ~ text ~ ", '−', '-')", '[^-+.\\deE]', '')) }}
             / case when {{ text }} like '%!%%' escape '!' then 1e2 else 1e0 end
     end
 {%- endmacro %}
@@ -35,7 +35,7 @@
 {# For what is no finite number. NULL where it is missing. `None` is often a real category. #}
 {% macro raw_category(number, text) -%}
     case
-        when {{ number }} between 1e100 and cast('Infinity' as double) then 'inf'
+        when {{ number }} between 1e100 and {{ to_double("'Infinity'") }} then 'inf'
         when {{ number }} < -1e100 then '-inf'
         when length({{ text }}) > 9 and {{ text }} not like ' %' then rtrim(substr({{ text }}, 1, {{ limits().category_length }}))
         when lower(trim({{ text }})) in ('true', 'false', 'none', 'inf', '-inf') then replace(lower(trim({{ text }})), 'none', 'None')
@@ -47,7 +47,7 @@
 
 {# A number's sign and power of two, as one integer that is 0 for 0. The nudge keeps an exact power in one octave on every engine. #}
 {% macro octave_of(number) -%}
-    case when {{ number }} = 0 then 0 else cast(sign({{ number }}) * floor(log2(abs({{ number }})) + 2000.000000001e0) as integer) end
+    case when {{ number }} = 0 then 0 else cast(sign({{ number }}) * floor(ln(abs({{ number }})) / ln(2e0) + 2000.000000001e0) as integer) end
 {%- endmacro %}
 
 
@@ -74,7 +74,7 @@
 {% macro select_no_values() -%}
     select
         {% for column in ['tie_breaker', 'weight', 'contribution', 'help', 'loss', 'loss_reduction', 'logged_number'] -%}
-            cast(null as double) as {{ column }},
+            {{ to_double('null') }} as {{ column }},
         {% endfor -%}
         {{ to_text('null') }} as term,
         {{ to_text('null') }} as logged_text,

@@ -22,7 +22,7 @@
         {{ text }}
     {%- elif column.kind == 'number' -%}
         case
-            when {{ column.sql }} = floor({{ column.sql }}) then {{ to_text('try_cast(' ~ column.sql ~ ' as decimal(38, 0))') }}
+            when {{ column.sql }} = floor({{ column.sql }}) then {{ to_text(try_cast(column.sql, 'decimal(38, 0)')) }}
             else {{ text }}
         end
     {%- else -%}
@@ -39,9 +39,9 @@
 
 {% macro read_number(column) -%}
     {%- if not column -%}
-        cast(null as double)
+        {{ to_double('null') }}
     {%- elif column.kind in ['integer', 'number'] -%}
-        cast({{ column.sql }} as double)
+        {{ to_double(column.sql) }}
     {%- else -%}
         {{ text_to_number(to_text(column.sql)) }}
     {%- endif -%}
@@ -52,19 +52,21 @@
 {% macro text_to_number(text) -%}
     {#- Of a value for each of the classes 0 and 1, in a list or a Spark ML vector, the second. They sum to 0 or to 1. -#}
     {%- set pair = '^(?:[{].*values\\W+)?\\[\\s*([^\\s,]+)[\\s,]+([^\\s,]+)\\s*\\][}]?$' -%}
-    {%- set second = 'try_cast(' ~ regex_replace(text, pair, '\\2') ~ ' as double)' -%}
+    {%- set second = try_cast(regex_replace(text, pair, '\\2')) -%}
     coalesce(
-        try_cast({{ text }} as double),
-        try_cast(replace(replace(replace(
-            {{ regex_replace(text, '^\\s*\\[\\s*([^,]*?)\\s*\\]\\s*$', '\\1') }}, ',', '.'), '−', '-'), '%', 'e-2') as double),
+        {{ try_cast(text) }},
+        {{ try_cast(
+            'replace(replace(replace(' ~ regex_replace(text, '^\\s*\\[\\s*([^,]*?)\\s*\\]\\s*$', '\\1')
+            ~ ", ',', '.'), '−', '-'), '%', 'e-2')"
+        ) }},
         {% if positive_classes()[0] == '1' -%}
-            case when round(try_cast({{ regex_replace(text, pair, '\\1') }} as double) + {{ second }}, 3) in (0, 1) then {{ second }} end,
+            case when {{ rounded(try_cast(regex_replace(text, pair, '\\1')) ~ ' + ' ~ second, 3) }} in (0, 1) then {{ second }} end,
         {%- endif %}
         {{ positive_entry(text) }},
         case lower(trim({{ text }}))
-            when 'nan' then cast('NaN' as double)
-            when 'inf' then cast('Infinity' as double)
-            when '-inf' then cast('-Infinity' as double)
+            when 'nan' then {{ to_double("'NaN'") }}
+            when 'inf' then {{ to_double("'Infinity'") }}
+            when '-inf' then {{ to_double("'-Infinity'") }}
         end
     )
 {%- endmacro %}
@@ -77,10 +79,10 @@
     {%- for group in '1234' -%}
         {%- do parts.append(regex_replace(text, '^[{]' ~ entry ~ ',\\s*' ~ entry ~ '[}]$', '\\' ~ group)) -%}
     {%- endfor -%}
-    {%- set first, second = 'try_cast(' ~ parts[1] ~ ' as double)', 'try_cast(' ~ parts[3] ~ ' as double)' -%}
+    {%- set first, second = try_cast(parts[1]), try_cast(parts[3]) -%}
     {%- set positive = text_literals(positive_classes() + (['true'] if '1' in positive_classes() else [])) | join(', ') -%}
-    case when round({{ first }} + {{ second }}, 3) in (0, 1) then
-        case when lower({{ parts[0] }}) in ({{ positive }}) then {{ first }} when lower({{ parts[2] }}) in ({{ positive }}) then {{ second }} end
+    case when {{ rounded(first ~ ' + ' ~ second, 3) }} in (0, 1) then
+        case when {{ lower_case(parts[0]) }} in ({{ positive }}) then {{ first }} when {{ lower_case(parts[2]) }} in ({{ positive }}) then {{ second }} end
     end
 {%- endmacro %}
 
@@ -102,14 +104,14 @@
 
 {# 20260302 is a date. Other numbers are Unix time in whichever unit lands between 1990 and 2040. #}
 {% macro number_to_utc(column) -%}
-    {%- set number = 'try_cast(' ~ column.sql ~ ' as double)' -%}
+    {%- set number = try_cast(column.sql) -%}
     case
         {%- for per_second in [1, 1e3, 1e6, 1e9] %}
         when {{ number }} between {{ number_literal(631152000 * per_second) }} and {{ number_literal(2208988800 * per_second) }}
             then {{ microseconds_to_utc('floor(' ~ number ~ ' * 1e6 / ' ~ number_literal(per_second) ~ ')') }}
         {%- endfor %}
         when {{ number }} between 19900101 and 29991231
-            then try_cast({{ regex_replace(read_id(column), '^(\\d{4})(\\d\\d)(\\d\\d)$', '\\1-\\2-\\3') }} as {{ utc_type() }})
+            then {{ try_cast(regex_replace(read_id(column), '^(\\d{4})(\\d\\d)(\\d\\d)$', '\\1-\\2-\\3'), utc_type()) }}
     end
 {%- endmacro %}
 

@@ -82,4 +82,4 @@
 {% endmacro %}
 
 
-{% macro is_bias(name) %}lower({{ name }}) in ({{ text_literals(bias_names()) | join(', ') }}){% endmacro %}
+{% macro is_bias(name) %}{{ lower_case(name) }} in ({{ text_literals(bias_names()) | join(', ') }}){% endmacro %}

@@ -21,9 +21,9 @@
     {% set query %}
         with {{ summed_sample(layout, shape) }}
         select
-            term, count(*), count(distinct round(amount, 5)), min(amount), max(amount), min(amount = floor(amount)),
+            term, count(*), count(distinct {{ rounded('amount', 5) }}), min(amount), max(amount), {{ all_true('amount = floor(amount)') }},
             max(case when {{ is_finite('total + probability') }} then abs(
-                {{ 'total' if setting('units') == 'probability' else '1 / (1 + exp(least(-total, 50)))' }} - probability
+                {{ 'total' if setting('units') == 'probability' else '1 / (1 + ' ~ exponential('least(-total, 50)') ~ ')' }} - probability
             ) end)
         from ({{ select_unnested('summed', ['probability', 'total'], {'term': 'names', 'amount': 'amounts'}) }}) as unnested
         where {{ is_finite('amount') }}
@@ -88,7 +88,7 @@
         select term
         from others
         group by term
-        having count_if(is_high and total < high) >= 5 and count_if(not is_high and total > low) >= 5
+        having count(case when is_high and total < high then 1 end) >= 5 and count(case when not is_high and total > low then 1 end) >= 5
             and max(case when not is_high then rest end) - min(case when is_high then rest end) < max(high - low) / 10
     {% endset %}
     {{ return(query_column(query)) }}
@@ -111,7 +111,8 @@
     {% endif %}
     {% set over_12 = '(1[3-9]|2\\d|3[01])[-/]' %}
     {% set day_first, month_first = query_rows(
-        'select max(' ~ regex_matches(text, '^' ~ over_12) ~ '), max(' ~ regex_matches(text, '^\\d\\d?[-/]' ~ over_12) ~ ') from '
+        'select ' ~ any_true(regex_matches(text, '^' ~ over_12)) ~ ', ' ~ any_true(regex_matches(text, '^\\d\\d?[-/]' ~ over_12))
+        ~ ' from '
         ~ source.relation
     )[0] %}
     {% set in_order = regex_replace(text, date, '\\3-\\2-\\1' if day_first else '\\3-\\1-\\2') %}

@@ -67,6 +67,6 @@
     {%- if outcome in task().outcomes -%}
         sum(case when outcome = '{{ outcome }}' then {{ value }} else 0 end)
     {%- else -%}
-        cast(null as double)
+        {{ to_double('null') }}
     {%- endif -%}
 {%- endmacro %}

@@ -28,10 +28,11 @@
     {% if task().explains_one_class %}
         {{ return(predicted_class_scan()) }}
     {% endif %}
-    {% set own = list_item('class_amounts', 'true_place') %}
+    {% set amounts = inner_list('class_amounts', 'double') %}
+    {% set own = list_item(amounts, 'true_place') %}
     {% set help = own if setting('units') == 'probability'
-        else 'round(true_margin + ' ~ own ~ ' + ' ~ log_sum_exp('leads_without') ~ ', 12)' %}
-    {% set contribution = 'case when highest > lowest then ' ~ signed_gap('class_amounts', 'highest', 'lowest')
+        else rounded('true_margin + ' ~ own ~ ' + ' ~ log_sum_exp('leads_without'), 12) %}
+    {% set contribution = 'case when highest > lowest then ' ~ signed_gap(amounts, 'highest', 'lowest')
         ~ ' when highest is null then amount else 0 * amount end' %}
     {{ return({
         'columns': ['sorted_classes', 'score_probabilities', 'improbability', 'true_place', 'leads', 'true_margin', 'feature_amounts'],
@@ -39,9 +40,9 @@
         'carried': ['true_place', 'leads', 'true_margin'],
         'lists': {'class_amounts': 'feature_amounts'},
         'steps': {
-            'leads_without': list_less('leads', 'class_amounts'),
-            'highest': list_max('class_amounts'),
-            'lowest': list_min('class_amounts'),
+            'leads_without': list_less('leads', amounts),
+            'highest': list_max(amounts),
+            'lowest': list_min(amounts),
         },
         'terms': {
             'total': 'case when is_scored then total else 0 end',
@@ -67,11 +68,11 @@
 {% macro predicted_class_scan() %}
     {{ return({
         'columns': [],
-        'measures': {'toward_help': 'case when true_class != predicted_class then -1e0 else 1e0 end', 'loss': 'cast(null as double)'},
+        'measures': {'toward_help': 'case when true_class != predicted_class then -1e0 else 1e0 end', 'loss': to_double('null')},
         'terms': {'total': 'case when is_scored then total else 0 end', 'margin': 'margin'},
         'contribution': 'amount',
         'help': 'case when ' ~ is_prediction_term('term') ~ ' then amount else amount * toward_help end',
-        'margin_without': 'cast(null as double)',
+        'margin_without': to_double('null'),
         'loss_reduction': '0e0',
         'is_decisive': 'false',
         'summed': 'contribution',
@@ -81,7 +82,7 @@
 
 {# The bounds catch a sum that has overflowed, or is 0. #}
 {% macro log_sum_exp(list) -%}
-    ln(least(greatest({{ list_sum(list_transform(list, 'exponent', 'exp(exponent)')) }}, 1e-300), 1e300))
+    ln(least(greatest({{ list_sum(list_transform(list, 'exponent', exponential('exponent'))) }}, 1e-300), 1e300))
 {%- endmacro %}
 
 

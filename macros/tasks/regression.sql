@@ -11,7 +11,7 @@
         'is_right': 'cast(null as boolean)',
         'is_over': "predicted_class = 'over'",
         'miss': 'sqrt(loss)',
-        'cell_label': 'cast(null as double)',
+        'cell_label': 'null',
         'weighed_by': 'outcome',
         'has_classes': false,
         'has_threshold': false,
@@ -33,7 +33,7 @@
             'miss': 'margin - total',
             'label': 'label',
             'loss': 'power(label - margin, 2)',
-            'log_link_loss': 'power(label - exp(least(margin, 50)), 2)',
+            'log_link_loss': 'power(label - ' ~ exponential('least(margin, 50)') ~ ', 2)',
         },
         'contribution': 'amount',
         'help': 'case when residual is null or ' ~ is_prediction_term('term') ~ ' then amount'

@@ -4,7 +4,7 @@ with periods as (
 
     select
         *,
-        bool_or(has_just_broken) over ({{ period }}, is_accepted) and not (has_just_broken or is_recent) as is_overtaken
+        {{ any_true('has_just_broken') }} over ({{ period }}, is_accepted) and not (has_just_broken or is_recent) as is_overtaken
     from {{ ref('int_feature_audit__incident_periods') }}
 
 ),

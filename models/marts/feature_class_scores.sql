@@ -16,7 +16,7 @@ outcomes as (
         {{ keys | join(', ') }},
         sum(hits) as hits,
         sum(hit_help) / nullif(sum(hits), 0) as score,
-        max(lacks_threshold) as lacks_threshold,
+        {{ any_true('lacks_threshold') }} as lacks_threshold,
         sum(case when true_class = predicted_class then 0 else w_decisive end) as errors_caused,
         sum(case when true_class = predicted_class then w_decisive else 0 end) as errors_prevented
     from {{ ref('int_feature_audit__feature_outcomes') }}

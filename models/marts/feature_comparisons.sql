@@ -120,9 +120,9 @@ judged as (
             false
         ) as is_significant,
         -- No change is no news if even the loss of a whole feature, any feature, would be within noise.
-        has_enough_labels and benefit_change is not null and bool_or(
-            critical_z * benefit_change_stderr < greatest(abs(compared_benefit), least_change) and has_enough_values
-        ) over (partition by {{ pair | join(', ') }}) as could_tell
+        has_enough_labels and benefit_change is not null and count(case
+            when critical_z * benefit_change_stderr < greatest(abs(compared_benefit), least_change) and has_enough_values then 1
+        end) over (partition by {{ pair | join(', ') }}) > 0 as could_tell
     from evidence
 
 ),
@@ -157,18 +157,16 @@ setbacks as (
 -- A regression stays until later versions have won back half of it.
 regressions as (
 
+    {% set since_setback %}partition by model_name, dataset, comparison, feature, setback_number order by version_number rows unbounded preceding{% endset -%}
     select
         *,
         case
             when
                 comparison = 'version' and setback_number > 0 and presence = 'kept'
-                and sum(benefit_change) over since_setback < first_value(benefit_change) over since_setback / 2
-                then first_value(model_version) over since_setback
+                and sum(benefit_change) over ({{ since_setback }}) < first_value(benefit_change) over ({{ since_setback }}) / 2
+                then first_value(model_version) over ({{ since_setback }})
         end as regressed_in
     from setbacks
-    window since_setback as (
-        partition by model_name, dataset, comparison, feature, setback_number order by version_number rows unbounded preceding
-    )
 
 )
 

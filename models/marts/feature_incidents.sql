@@ -2,12 +2,12 @@
 
 with periods as (
 
+    {% set incident %}partition by {{ keys | join(', ') }}, opened_at{% endset -%}
     select
         *,
-        count(*) over incident as period_count,
-        max(period_start) over incident as last_period_start
+        count(*) over ({{ incident }}) as period_count,
+        max(period_start) over ({{ incident }}) as last_period_start
     from {{ ref('int_feature_audit__incident_periods') }}
-    window incident as (partition by {{ keys | join(', ') }}, opened_at)
 
 ),
 

@@ -27,7 +27,8 @@ class_needs as (
     select
         {{ keys }},
         feature,
-        count(*) > 2 and count_if(loss_reduction - 2 * coalesce(loss_reduction_stderr, 0) >= 0.1 * mean_loss) > 0
+        count(*) > 2
+        and count(case when loss_reduction - 2 * coalesce(loss_reduction_stderr, 0) >= 0.1 * mean_loss then 1 end) > 0
             as is_needed_by_class
     from {{ ref('feature_class_scores') }}
     group by {{ keys }}, feature
@@ -93,7 +94,7 @@ pooled as (
     select
         *,
         case when may_be_copy then signal - expected_signal end + sum(case when may_be_copy then expected_signal end) over (
-            partition by {{ keys }} order by round(expected_signal, 10), feature rows unbounded preceding
+            partition by {{ keys }} order by {{ rounded('expected_signal', 10) }}, feature rows unbounded preceding
         ) as signal_with_copies,
         sum(case when may_be_needed then separation_share end) over (
             partition by {{ keys }} order by {{ worst_first }} rows unbounded preceding

@@ -28,7 +28,7 @@ near_cells as (
     from cells
     inner join worst_cells on {{ same_keys('cells', 'worst_cells', feature_keys) }}
     where cells.min_help <= 1e-7 + coalesce(
-        {{ list_item(list_sort(list_transform('worst_cells.least', 'e', 'e.amount')), per_feature) }}, 0
+        {{ list_item(list_sort(list_transform('worst_cells.least', 'e', field('e.amount', 'double'))), per_feature) }}, 0
     )
 
 ),
@@ -43,14 +43,14 @@ ranked as (
 
     select
         {{ feature_keys | join(', ') }},
-        entry.name as prediction_id,
+        name as prediction_id,
         period_start,
         segment,
         true_class,
         outcome,
-        round(entry.amount - {{ tie_breaker('entry.name') }}, 12) as help,
+        {{ rounded('amount - ' ~ tie_breaker('name'), 12) }} as help,
         row_number() over (
-            partition by {{ feature_keys | join(', ') }} order by entry.amount asc, entry.name asc, period_start asc
+            partition by {{ feature_keys | join(', ') }} order by amount asc, name asc, period_start asc
         ) as harm_rank
     from candidates
 

@@ -36,13 +36,13 @@ ranked as (
 
     select
         {{ keys | join(', ') }},
-        entry.name as prediction_id,
+        name as prediction_id,
         period_start,
         segment,
         outcome,
-        round(entry.amount - {{ tie_breaker('entry.name') }}, 12) as help,
+        {{ rounded('amount - ' ~ tie_breaker('name'), 12) }} as help,
         row_number() over (
-            partition by {{ keys | join(', ') }} order by entry.amount asc, entry.name asc, period_start asc
+            partition by {{ keys | join(', ') }} order by amount asc, name asc, period_start asc
         ) as harm_rank
     from candidates
 

@@ -55,10 +55,10 @@ history as (
         model_name,
         model_version,
         dataset,
-        count_if(is_frozen) as days_frozen,
-        count_if(is_day_changed) as days_changed_after_freezing,
+        count(case when is_frozen then 1 end) as days_frozen,
+        count(case when is_day_changed then 1 end) as days_changed_after_freezing,
         sum(day_late_row_count) as rows_late,
-        count_if(day_expired_row_count > 0) as days_expired,
+        count(case when day_expired_row_count > 0 then 1 end) as days_expired,
         sum(day_expired_row_count) as rows_expired
     from days
     group by model_name, model_version, dataset

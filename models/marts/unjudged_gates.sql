@@ -28,7 +28,7 @@ latest_periods as (
 
     select
         periods.*,
-        bool_or(periods.is_judged) over (partition by periods.model_name, periods.model_version) as is_version_judged
+        {{ any_true('periods.is_judged') }} over (partition by periods.model_name, periods.model_version) as is_version_judged
     from periods
     inner join versions
         on {{ same_keys('periods', 'versions', model_keys()) }} and periods.period_start = versions.live_period_start
@@ -64,7 +64,7 @@ harmful as (
     from scores
     where is_newest_version
     group by model_name, model_version
-    having not bool_or(verdict in ('helpful', 'harmful'))
+    having not {{ any_true("verdict in ('helpful', 'harmful')") }}
 
 ),
 
@@ -79,7 +79,7 @@ regression as (
     from comparisons
     where is_newest_version and comparison = 'version'
     group by model_name, model_version
-    having not bool_or(change in ('worse', 'better', 'within_noise'))
+    having not {{ any_true("change in ('worse', 'better', 'within_noise')") }}
 
 )
 

@@ -19,7 +19,8 @@ worst_parts as (
         {{ keys | join(', ') }},
         {% for scope in ['value', 'segment'] -%}
             max(case when scope = '{{ scope }}' then part end) as worst_{{ scope }},
-            {% for column in ['is_significant', 'share_of_harm', 'share_of_predictions', 'errors_caused', 'errors_prevented'] -%}
+            {{ any_true("case when scope = '" ~ scope ~ "' then is_significant end") }} as worst_{{ scope }}_is_significant,
+            {% for column in ['share_of_harm', 'share_of_predictions', 'errors_caused', 'errors_prevented'] -%}
                 max(case when scope = '{{ scope }}' then {{ column }} end) as worst_{{ scope }}_{{ column }},
             {% endfor -%}
         {% endfor -%}

@@ -29,7 +29,7 @@ measured as (
         {% endfor -%}
         {{ list_concat('feature_names', term_names()) }} as terms,
         {{ list_concat('feature_contributions', term_amounts()) }} as amounts
-    from predictions
+    from {{ computed_once('predictions') }}
 
 ),
 
@@ -82,7 +82,7 @@ helps as (
                 as value_place,
         {%- endif %}
         {{ scan.help }} as help
-    from prepared
+    from {{ computed_once('prepared') }}
 
 ),
 
@@ -92,7 +92,7 @@ margins as (
         *,
         {{ scan.contribution }} as contribution,
         {{ scan.margin_without }} as margin_without
-    from helps
+    from {{ computed_once('helps') }}
 
 )
 

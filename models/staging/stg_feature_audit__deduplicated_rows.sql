@@ -5,6 +5,7 @@
 {%- set has_repeats = query_rows('select 1 from ' ~ repeated_ids ~ ' where prediction_id is not null limit 1') | length %}
 {%- set raw_values = value_columns(gathered_rows) %}
 {%- set equally_late = 'partition by ' ~ identity_columns() | join(', ') ~ ', logged_time, slice_start, is_latest' %}
+{%- set name, amount = field('e.name'), field('e.amount', 'double') %}
 {%- set row %}
     source_file, prediction_id, model_name, model_version, dataset, segment, logged_time, slice_start, period_start,
     logged_type, logged_label, logged_prediction, late_label, probability, weight, base_value, base_value_column,
@@ -40,8 +41,8 @@ copies as (
             'segment', 'logged_type', 'logged_label', 'logged_prediction', 'probability', 'coalesce(weight, 1)',
             'base_value', 'unreadable_cell', 'contribution_problem',
             list_hash(list_sort(list_transform(
-                list_filter(list_entries('feature_names', 'feature_contributions'), 'e', 'e.amount is not null'),
-                'e', "e.name || '=' || " ~ to_text('e.amount + 0e0')
+                list_filter(list_entries('feature_names', 'feature_contributions'), 'e', amount ~ ' is not null'),
+                'e', name ~ " || '=' || " ~ to_text(amount ~ ' + 0e0')
             ))),
         ] + class_contents(gathered_rows)) }} as content_hash
     from {{ gathered_rows }} as log_rows

@@ -43,8 +43,10 @@ deliveries as (
         period_start,
         count(*) as row_count,
         count(coalesce(label, logged_type)) as labelled_count,
-        count_if(coalesce(prediction_id, logged_type, label, logged_prediction) is not null or probability is not null)
-            as filled_count,
+        count(case
+            when coalesce(prediction_id, logged_type, label, logged_prediction) is not null or probability is not null
+                then 1
+        end) as filled_count,
         min(predicted_at) as first_predicted_at,
         min(loaded_at) as first_loaded_at,
         max(loaded_at) as last_loaded_at,

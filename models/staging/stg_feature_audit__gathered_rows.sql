@@ -17,17 +17,16 @@
         {%- do details.update({column: [column, 'double']}) %}
     {%- endfor %}
     {%- set loaded = 'coalesce(loaded_at, ' ~ time_literal('1900-01-01 00:00:01') ~ ')' %}
-    {%- set content = 'cast(' ~ fast_hash(details | list) ~ ' as double)' %}
+    {%- set name = field('e.name') %}
+    {%- set is_later = field('other.name') ~ ' = ' ~ name ~ ' and ' ~ field('other.loaded', utc_type()) ~ ' > ' ~ field('e.loaded', utc_type()) %}
 
     -- The rows of a prediction are gathered, wherever and whenever they were loaded. The latest says what it was.
     with gathered as (
 
         select
             {{ prediction }},
-            max_by({{ record_of(details) }}, {{ loaded }}) as details,
-            -- Ordered by time and then by content, the latest rows are alike if both ends of that order are.
-            max({{ record_of({'loaded': [loaded, utc_type()], 'content': [content, 'double']}) }}) as high,
-            max({{ record_of({'loaded': [loaded, utc_type()], 'content': ['-' ~ content, 'double']}) }}) as low,
+            {{ value_at('max', record_of(details), loaded) }} as details,
+            {{ latest_differ(to_double(fast_hash(details | list)), loaded) }} as is_contested,
             min(source_file) as source_file,
             min(predicted_at) as predicted_at,
             min(logged_time) as logged_time,
@@ -53,7 +52,7 @@
 
         select
             *,
-            {{ has_repeats(list_transform('entries', 'e', 'e.name')) }} as has_repeats
+            {{ has_repeats(list_transform('entries', 'e', name)) }} as has_repeats
         from gathered
 
     ),
@@ -68,7 +67,7 @@
                     when has_repeats then {{ list_filter(
                         list_distinct(list),
                         'e',
-                        list_length(list_filter('entries', 'other', 'other.name = e.name and other.loaded > e.loaded')) ~ ' = 0'
+                        list_length(list_filter('entries', 'other', is_later)) ~ ' = 0'
                     ) }}
                     else {{ list }}
                 end as latest_{{ list }}{{ ',' if not loop.last }}
@@ -81,16 +80,16 @@
 
         select
             *,
-            {{ list_transform('latest_entries', 'e', 'e.name') }} as feature_names,
-            {{ list_transform('latest_entries', 'e', 'e.amount') }} as feature_contributions
+            {{ list_transform('latest_entries', 'e', name) }} as feature_names,
+            {{ list_transform('latest_entries', 'e', field('e.amount', 'double')) }} as feature_contributions
         from latest
 
     )
 
     select
         {{ prediction }},
-        {% for column in details -%}
-            listed.details.{{ column }},
+        {% for column, (_, type) in details.items() -%}
+            {{ field('listed.details.' ~ column, type) }} as {{ column }},
         {% endfor -%}
         source_file,
         predicted_at,
@@ -99,12 +98,12 @@
         unreadable_cell,
         feature_names,
         feature_contributions,
-        {% for field in (['name', 'number', 'text'] if 'raw_values' in lists else []) -%}
-            {{ list_transform('latest_raw_values', 'e', 'e.' ~ field) }} as value_{{ field }}s,
+        {% for part, type in ({'name': none, 'number': 'double', 'text': none} if 'raw_values' in lists else {}).items() -%}
+            {{ list_transform('latest_raw_values', 'e', field('e.' ~ part, type)) }} as value_{{ part }}s,
         {% endfor -%}
         case
             when row_problem is not null then row_problem
-            when listed.high.content != -listed.low.content
+            when is_contested
                 then 'that id has rows that differ. Remove one, or add a loaded_at column so that the latest wins'
             when has_repeats then {{ repeated_feature('feature_names') }}
         end as contribution_problem

@@ -1,5 +1,6 @@
 {{ config(materialized='ephemeral') }}
 
+{%- set name, amount = field('e.name'), field('e.amount', 'double') %}
 {%- set parents = text_literals(setting('groups')) %}
 
 with log_rows as (
@@ -21,8 +22,9 @@ with log_rows as (
 
         select
             *,
-            {{ list_transform(list_entries('parents', 'feature_names', dbt.type_string()), 'e', 'coalesce(e.name, e.amount)') }}
-                as names
+            {{ list_transform(
+                list_entries('parents', 'feature_names', dbt.type_string()), 'e', 'coalesce(' ~ name ~ ', ' ~ field('e.amount') ~ ')'
+            ) }} as names
         from with_parents
 
     ),
@@ -33,33 +35,34 @@ with log_rows as (
         select
             *,
             {{ list_filter(
-                list_entries('parents', 'feature_contributions'), 'e', 'e.name is not null and ' ~ is_finite('e.amount')
+                list_entries('parents', 'feature_contributions'), 'e', name ~ ' is not null and ' ~ is_finite(amount)
             ) }} as members,
             {{ list_filter(
                 list_entries('names', 'feature_contributions'),
-                'e', 'e.name not in (' ~ parents | join(', ') ~ ') or not ' ~ is_finite('e.amount')
+                'e', name ~ ' not in (' ~ parents | join(', ') ~ ') or not ' ~ is_finite(amount)
             ) }} as others
         from renamed
 
     )
 
     {%- set sums, class_sums = [], [] %}
+    {%- set class_entries = list_entries('parents', inner_list('amounts', 'double')) %}
     {%- for parent in parents %}
-        {%- set amount = 'case when e.name = ' ~ parent ~ ' then e.amount end' %}
-        {%- do sums.append(list_sum(list_transform('members', 'e', amount))) %}
-        {%- do class_sums.append(list_sum(list_transform(list_entries('parents', 'amounts'), 'e', amount))) %}
+        {%- set own = 'case when ' ~ name ~ ' = ' ~ parent ~ ' then ' ~ amount ~ ' end' %}
+        {%- do sums.append(list_sum(list_transform('members', 'e', own))) %}
+        {%- do class_sums.append(list_sum(list_transform(class_entries, 'e', own))) %}
     {%- endfor %}
 
     select
         *,
         {% if task().explains_each_class -%}
-            {{ list_transform('class_contributions', 'amounts', list_concat(
-                list_transform(list_filter(list_entries('parents', 'amounts'), 'e', 'e.name is null'), 'e', 'e.amount'),
+            {{ list_transform('class_contributions', 'amounts', as_item(list_concat(
+                list_transform(list_filter(class_entries, 'e', name ~ ' is null'), 'e', amount),
                 list_of(class_sums, 'double')
-            )) }} as grouped_class_contributions,
+            ))) }} as grouped_class_contributions,
         {%- endif %}
-        {{ list_concat(list_transform('others', 'e', 'e.name'), list_of(parents, dbt.type_string())) }} as grouped_names,
-        {{ list_concat(list_transform('others', 'e', 'e.amount'), list_of(sums, 'double')) }} as grouped_contributions
+        {{ list_concat(list_transform('others', 'e', name), list_of(parents, dbt.type_string())) }} as grouped_names,
+        {{ list_concat(list_transform('others', 'e', amount), list_of(sums, 'double')) }} as grouped_contributions
     from split
 
 {%- else %}

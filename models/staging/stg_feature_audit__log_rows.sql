@@ -34,7 +34,7 @@ with typed as (
             {% for column in layout.bias_columns -%}
                 case when {{ is_finite(read_number(column)) }} then {{ read_number(column) }} end,
             {% endfor -%}
-            null, cast(null as double)
+            null, {{ to_double('null') }}
         ) as base_value,
         coalesce(
             {% for column in layout.bias_columns -%}
@@ -110,7 +110,7 @@ with_values as (
                         when {{ list_count('feature_contributions') }} < {{ list_count(shape.amounts) }}
                             then {{ list_item(list_filter(list_transform(
                                 list_entries('feature_names', shape.amounts, dbt.type_string()),
-                                'e', unreadable_contribution('e.name', 'e.amount')
+                                'e', unreadable_contribution(field('e.name'), field('e.amount'))
                             ), 'message', 'message is not null'), 1) }}
                     end,
                 {% endif -%}

@@ -7,7 +7,7 @@ with delivered as (
         dataset,
         sum(row_count) as row_count,
         sum(filled_count) as filled_count,
-        max(is_long) as is_long
+        {{ any_true('is_long') }} as is_long
     from {{ ref('feature_audit', 'stg_feature_audit__deliveries') }}
     group by model_name, model_version, dataset
 

@@ -36,7 +36,7 @@
         {# Without its closing bracket the text was cut short, and is kept whole so that it is refused. #}
         {% set inside = regex_replace(read_text(array), '(?s)^[\\[{(]\\s*(.*?)\\s*[\\]})]$', '\\1') %}
         {% set bare = regex_replace(inside, 'np\\.float\\d+\\(([^()]*)\\)|"', '\\1') %}
-        {% set items = 'split(' ~ regex_replace(bare, '\\s*[,;]\\s*|\\s+', ',') ~ ", ',')" %}
+        {% set items = split_at_commas(regex_replace(bare, '\\s*[,;]\\s*|\\s+', ',')) %}
     {% endif %}
     {% set items = list_cast(items, dbt.type_string() if is_text else 'double') %}
     {% set all_names = list_of(text_literals(names), dbt.type_string()) %}

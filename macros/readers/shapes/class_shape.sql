@@ -69,17 +69,17 @@
 
     {% if layout.is_class_first %}
         {% set classes = class_names_of(dict(outer, sql=layout.nested.sql)) %}
-        {% set names = list_transform(parts, 'part', keys_of(inner) if inner.kind == 'map' else named) %}
-        {% set amounts = list_transform(parts, 'part', numbers_of(inner)) %}
+        {% set names = list_transform(parts, 'part', as_item(keys_of(inner) if inner.kind == 'map' else named)) %}
+        {% set amounts = list_transform(parts, 'part', as_item(numbers_of(inner))) %}
         {% set is_uneven = list_length(items_of(inner)) ~ ' != ' ~ list_length(named) if inner.kind == 'list' else 'false' %}
     {% else %}
         {% set first = dict(inner, sql=list_item(items_of(layout.nested), 1)) %}
         {% set classes = class_names_of(first) %}
-        {% set names = list_transform('class_names', 'item', keys_of(outer) if outer.kind == 'map' else named) %}
+        {% set names = list_transform('class_names', 'item', as_item(keys_of(outer) if outer.kind == 'map' else named)) %}
         {% set first_keys = keys_of(dict(inner, sql=list_item(parts, 1))) %}
         {% set place = list_position(keys_of(inner), list_item(first_keys, 'place')) if inner.kind == 'map' else 'place' %}
         {% set amounts = list_transform(
-            list_places('class_names'), 'place', list_transform(parts, 'part', list_item(numbers_of(inner), place))
+            list_places('class_names'), 'place', as_item(list_transform(parts, 'part', list_item(numbers_of(inner), place)))
         ) %}
         {% set is_uneven = list_length(items_of(inner)) ~ ' != ' ~ list_length('class_names')
             ~ (' or not ' ~ list_has_all(first_keys, keys_of(inner)) if inner.kind == 'map' else '')
@@ -107,7 +107,7 @@
                 ~ " is not for the same classes as its contributions. Log all in both, and name those of a list in feature_audit_classes'"
             ) %}
         {% else %}
-            {% do lists.update({name: list_transform('class_names', 'item', 'cast(null as double)')}) %}
+            {% do lists.update({name: list_transform('class_names', 'item', to_double('null'))}) %}
         {% endif %}
     {% endfor %}
     {{ return({
@@ -120,9 +120,9 @@
 {% endmacro %}
 
 
-{% macro keys_of(map) %}{{ return(list_cast('map_keys(' ~ map.sql ~ ')', dbt.type_string())) }}{% endmacro %}
+{% macro keys_of(map) %}{{ return(list_cast(map_keys(map.sql), dbt.type_string())) }}{% endmacro %}
 
-{% macro items_of(column) %}{{ return('map_values(' ~ column.sql ~ ')' if column.kind == 'map' else column.sql) }}{% endmacro %}
+{% macro items_of(column) %}{{ return(map_values(column.sql) if column.kind == 'map' else column.sql) }}{% endmacro %}
 
 {% macro numbers_of(column) %}{{ return(list_cast(items_of(column), 'double')) }}{% endmacro %}
 
@@ -159,7 +159,8 @@
 {% macro class_contents(relation) %}
     {% set contents = [] %}
     {% for column in class_columns(relation) if column != 'explained_class' %}
-        {% do contents.append(list_hash('flatten(' ~ column ~ ')' if column in ['class_features', 'class_contributions'] else column)) %}
+        {% set type = {'class_features': dbt.type_string(), 'class_contributions': 'double'}.get(column) %}
+        {% do contents.append(list_hash(list_flatten(column, type) if type else column)) %}
     {% endfor %}
     {{ return(contents) }}
 {% endmacro %}

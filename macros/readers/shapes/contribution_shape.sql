@@ -40,6 +40,6 @@
 {% macro repeated_feature(names) -%}
     {%- set sorted = list_sort(names) -%}
     {%- set neighbours = list_entries(sorted, list_concat(list_of(['null'], dbt.type_string()), sorted), dbt.type_string()) -%}
-    'the feature "' || {{ list_item(list_transform(list_filter(neighbours, 'e', 'e.name = e.amount'), 'twice', 'twice.name'), 1) }}
+    'the feature "' || {{ list_item(list_transform(list_filter(neighbours, 'e', field('e.name') ~ ' = ' ~ field('e.amount')), 'twice', field('twice.name')), 1) }}
     || '" appears twice. Log one contribution per feature and prediction'
 {%- endmacro %}

@@ -71,14 +71,14 @@
 
 
 {% macro map_shape(layout) %}
-    {% set map = layout.roles.contribution_map %}
+    {% set map = layout.nested %}
     {% set is_text = item_kind(map.type) not in ['integer', 'number'] %}
     {{ return({
         'is_text': is_text,
         'may_repeat': keys_may_repeat('logged_map', map, layout.source),
         'columns': {'logged_map': map.sql},
-        'names': list_cast('map_keys(logged_map)', dbt.type_string()),
-        'amounts': list_cast('map_values(logged_map)', dbt.type_string() if is_text else 'double'),
+        'names': list_cast(map_keys('logged_map'), dbt.type_string()),
+        'amounts': list_cast(map_values('logged_map'), dbt.type_string() if is_text else 'double'),
         'problem': 'case when logged_map is null then ' ~ no_contributions() ~ ' end',
     }) }}
 {% endmacro %}
@@ -103,7 +103,7 @@
     {% set is_text = list.is_parsed or value.kind not in ['number', 'integer'] %}
     {% set columns = {
         'listed_names': list_transform(list.sql, 'item', to_text(name)),
-        'listed_amounts': list_transform(list.sql, 'item', to_text(amount) if is_text else 'cast(' ~ amount ~ ' as double)'),
+        'listed_amounts': list_transform(list.sql, 'item', to_text(amount) if is_text else to_double(amount)),
     } %}
     {% set shape = two_lists(columns, is_text) %}
     {% if classes %}

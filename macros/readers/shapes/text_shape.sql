@@ -13,7 +13,7 @@
                 {{ text_literal('column ' ~ column.name ~ ' is cut short, ambiguous, or not a map from feature to number: ') }}
                 || case
                     when length(contribution_text) <= 200 then contribution_text
-                    else substr(contribution_text, 1, 100) || ' ... ' || substr(contribution_text, -100)
+                    else substr(contribution_text, 1, 100) || ' ... ' || {{ text_end('contribution_text', 100) }}
                 end
                 || '. Write it as JSON. A bare array needs feature_audit_feature_names'
         end

@@ -58,13 +58,13 @@
 
 
 {% macro values_in_columns(columns, layout) %}
-    {% set kinds, names, numbers, texts = {}, [], [], [] %}
+    {% set kinds, names, numbers, texts, double = {}, [], [], [], double_type() %}
     {% for column in columns %}
         {% do kinds.update({column.type: type_kind(column.type)}) if column.type not in kinds %}
         {% if kinds[column.type] not in ['map', 'record', 'record_list', 'list'] %}
             {% set is_number = kinds[column.type] in ['integer', 'number'] %}
             {% do names.append(column.feature) %}
-            {% do numbers.append('cast(' ~ (column.sql if is_number else 'null') ~ ' as double)') %}
+            {% do numbers.append('cast(' ~ (column.sql if is_number else 'null') ~ ' as ' ~ double ~ ')') %}
             {% do texts.append('null' if is_number else 'cast(' ~ column.sql ~ ' as ' ~ dbt.type_string() ~ ')') %}
         {% endif %}
     {% endfor %}
@@ -92,7 +92,7 @@
 
     {% if column.kind == 'map' %}
         {{ return(values_in_lists(
-            {'logged_values': column.sql}, list_cast('map_keys(logged_values)', dbt.type_string()), 'map_values(logged_values)',
+            {'logged_values': column.sql}, list_cast(map_keys('logged_values'), dbt.type_string()), map_values('logged_values'),
             are_numbers
         )) }}
     {% elif column.kind == 'list' and (named or layout.shape in ['lists', 'record_list']) %}

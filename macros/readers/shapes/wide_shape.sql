@@ -19,7 +19,7 @@
         {% do kinds.append(type_kind(type)) %}
     {% endfor %}
     {% set is_text = kinds | reject('in', ['integer', 'number']) | list | length > 0 %}
-    {% set type = dbt.type_string() if is_text else 'double' %}
+    {% set type = dbt.type_string() if is_text else double_type() %}
     {% set cells = [] %}
     {% for column in columns %}
         {% do cells.append('cast(' ~ column.sql ~ ' as ' ~ type ~ ')') %}

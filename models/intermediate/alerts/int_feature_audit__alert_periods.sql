@@ -42,8 +42,8 @@ numbered as (
         *,
         row_number() over (partition by {{ series }} order by period_start) as period_number,
         lead(period_start) over (partition by {{ series }} order by period_start) as next_period_start,
-        round(effective_rows, 6) >= 30 as has_enough_rows,
-        min(case when round(effective_rows, 6) >= 30 then pending_share else 1 end) over (
+        {{ rounded('effective_rows', 6) }} >= 30 as has_enough_rows,
+        min(case when {{ rounded('effective_rows', 6) }} >= 30 then pending_share else 1 end) over (
             partition by {{ series }} order by period_start rows {{ setting('baseline_periods') | int }} preceding
         ) as usual_pending_share
     from periods
@@ -55,7 +55,7 @@ labels_due as (
 
     select
         *,
-        round(effective_rows * (1 - pending_share), 6) as labels,
+        {{ rounded('effective_rows * (1 - pending_share)', 6) }} as labels,
         effective_rows * greatest(
             pending_share - usual_pending_share - 5 * sqrt(abs(usual_pending_share * (1 - usual_pending_share)) / effective_rows),
             0

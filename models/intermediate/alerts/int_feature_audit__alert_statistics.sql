@@ -5,7 +5,7 @@
 with features as (
 
     select * from {{ ref('int_feature_audit__period_features') }}
-    where round(effective_rows, 6) >= 10
+    where {{ rounded('effective_rows', 6) }} >= 10
 
 ),
 

@@ -16,9 +16,9 @@ baselines as (
 
     select
         *,
-        sum(effective_rows * size) over baseline / sum(effective_rows) over baseline as relevance
+        sum(effective_rows * size) over ({{ baseline(['feature']) }})
+        / sum(effective_rows) over ({{ baseline(['feature']) }}) as relevance
     from features
-    window baseline as ({{ baseline(['feature']) }})
 
 ),
 

@@ -7,17 +7,17 @@ with aftermath as (
 
     select
         *,
-        power(mean - first_value(mean) over since_shift, 2) + power(deviation - first_value(deviation) over since_shift, 2)
-        < power(mean - first_value(usual_mean) over since_shift, 2)
-        + power(deviation - first_value(usual_deviation) over since_shift, 2) as is_displaced,
-        first_value(usual_worth) over since_shift as worth_before,
-        first_value(greatest(worth_stddev, worth_stderr)) over since_shift as worth_noise,
-        first_value(baseline_length) over since_shift as periods_before,
-        first_value(naive_loss) over since_shift / 100 as least_damage,
-        avg(worth) over since_shift as worth_since,
-        count(worth) over since_shift as periods_since
+        power(mean - first_value(mean) over ({{ since_shift }}), 2)
+        + power(deviation - first_value(deviation) over ({{ since_shift }}), 2)
+        < power(mean - first_value(usual_mean) over ({{ since_shift }}), 2)
+        + power(deviation - first_value(usual_deviation) over ({{ since_shift }}), 2) as is_displaced,
+        first_value(usual_worth) over ({{ since_shift }}) as worth_before,
+        first_value(greatest(worth_stddev, worth_stderr)) over ({{ since_shift }}) as worth_noise,
+        first_value(baseline_length) over ({{ since_shift }}) as periods_before,
+        first_value(naive_loss) over ({{ since_shift }}) / 100 as least_damage,
+        avg(worth) over ({{ since_shift }}) as worth_since,
+        count(worth) over ({{ since_shift }}) as periods_since
     from {{ ref('int_feature_audit__findings') }}
-    window since_shift as ({{ since_shift }})
 
 ),
 
@@ -26,7 +26,7 @@ pooled as (
 
     select
         *,
-        last_upheaval > 0 and bool_and(coalesce(is_displaced, false)) over ({{ since_shift }}) as stays_displaced,
+        last_upheaval > 0 and {{ all_true('coalesce(is_displaced, false)') }} over ({{ since_shift }}) as stays_displaced,
         worth_before * sqrt(periods_before) > 2.5 * worth_noise
         and (worth_before - worth_since) * sqrt(periods_since) > 2.5 * worth_noise
         and worth_before - worth_since > least_damage
@@ -43,7 +43,7 @@ confirmed as (
         *,
         stays_displaced and (has_added_up or (
             period_number < last_upheaval + 7 and worth_since < worth_before / 2
-            and bool_or(coalesce(has_added_up or harm_begins, false)) over ({{ since_shift }})
+            and {{ any_true('coalesce(has_added_up or harm_begins, false)') }} over ({{ since_shift }})
         )) as has_harmed_since_shift
     from pooled
 

@@ -11,7 +11,7 @@ periods as (
 
     select
         *,
-        bool_or(has_all_labels) over (partition by {{ series }}) as gets_labels
+        {{ any_true('has_all_labels') }} over (partition by {{ series }}) as gets_labels
     from {{ ref('int_feature_audit__alert_periods') }}
 
 ),
@@ -24,16 +24,17 @@ harm as (
 
 shifts as (
 
+    {% set period %}partition by {{ series }}, period_number{% endset -%}
     select
         *,
-        count(case when has_shifted then 1 end) over period as shifted_count,
+        count(case when has_shifted then 1 end) over ({{ period }}) as shifted_count,
         -- A broken feature moves those that it interacts with, but far less. A shift that is large in itself is no echo.
-        distance < max(distance) over period / 4 and distance < average_size / 2 as is_echo,
+        distance < max(distance) over ({{ period }}) / 4 and distance < average_size / 2 as is_echo,
         row_number() over (
-            partition by {{ series }}, period_number order by has_shifted desc, {{ sort_key('suspicion', 9) }} desc, feature asc
+            partition by {{ series }}, period_number
+            order by has_shifted desc nulls last, {{ sort_key('suspicion', 9) }} desc nulls last, feature asc
         ) as shift_rank
     from {{ ref('int_feature_audit__shifts') }}
-    window period as (partition by {{ series }}, period_number)
 
 ),
 

@@ -14,10 +14,9 @@ baselines as (
 
     select
         *,
-        avg(worth) over baseline as usual_worth,
-        stddev_samp(worth) over baseline as baseline_stddev
+        avg(worth) over ({{ baseline(['feature']) }}) as usual_worth,
+        stddev_samp(worth) over ({{ baseline(['feature']) }}) as baseline_stddev
     from features
-    window baseline as ({{ baseline(['feature']) }})
 
 ),
 

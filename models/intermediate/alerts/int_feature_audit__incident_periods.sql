@@ -1,4 +1,6 @@
 {%- set series = model_keys() | join(', ') -%}
+{%- set incident = so_far(['feature', 'last_closing']) -%}
+{%- set since_most_telling = so_far(['feature', 'last_closing', 'most_telling']) -%}
 
 with episodes as (
 
@@ -19,6 +21,15 @@ versions as (
 
 ),
 
+most_telling as (
+
+    select
+        *,
+        max(telling) over ({{ incident }}) as most_telling
+    from episodes
+
+),
+
 -- In each period: the change that opened the incident, and the damage so far.
 known as (
 
@@ -32,27 +43,28 @@ known as (
         shifted_count,
         coalesce(suspicion, 0) as suspicion,
         case when has_shifted then z_score else 0 end as z_score,
-        first_value(period_start) over incident as opened_at,
-        first_value(case when is_silent then 'went_silent' when is_new then 'appeared' else 'shifted' end) over incident
+        first_value(period_start) over ({{ incident }}) as opened_at,
+        first_value(case when is_silent then 'went_silent' when is_new then 'appeared' else 'shifted' end) over ({{ incident }})
             as change,
-        max_by(case when is_about_size then 'size' else statistic end, telling) over incident as statistic,
-        max_by(case when is_about_size then usual_size else value_before end, telling) over incident as value_before,
-        max_by(case when is_about_size then size else value_now end, telling) over incident as value_after,
-        max_by(coalesce(named_value, ''), telling) over incident as named_value,
-        bool_or(coalesce(has_input_changed, false)) over incident as has_input_changed,
-        period_number - first_value(period_number) over incident < 3 as is_recent,
-        coalesce(period_number - max(case when is_new_break then period_number end) over incident < 3, false) as has_just_broken,
-        bool_or(is_harming) over incident as is_confirmed,
-        sum(case when shows_harm then labelled_row_count end) over incident as labelled_rows,
+        first_value(case when is_about_size then 'size' else statistic end) over ({{ since_most_telling }}) as statistic,
+        first_value(case when is_about_size then usual_size else value_before end) over ({{ since_most_telling }})
+            as value_before,
+        first_value(case when is_about_size then size else value_now end) over ({{ since_most_telling }}) as value_after,
+        first_value(coalesce(named_value, '')) over ({{ since_most_telling }}) as named_value,
+        {{ any_true('coalesce(has_input_changed, false)') }} over ({{ incident }}) as has_input_changed,
+        period_number - first_value(period_number) over ({{ incident }}) < 3 as is_recent,
+        coalesce(period_number - max(case when is_new_break then period_number end) over ({{ incident }}) < 3, false)
+            as has_just_broken,
+        {{ any_true('is_harming') }} over ({{ incident }}) as is_confirmed,
+        sum(case when shows_harm then labelled_row_count end) over ({{ incident }}) as labelled_rows,
         {% for mean in ['damage', 'worth'] -%}
-            sum(case when shows_harm then labelled_row_count * {{ mean }} end) over incident
-            / sum(case when shows_harm then labelled_row_count end) over incident as {{ mean }},
+            sum(case when shows_harm then labelled_row_count * {{ mean }} end) over ({{ incident }})
+            / sum(case when shows_harm then labelled_row_count end) over ({{ incident }}) as {{ mean }},
         {% endfor -%}
-        sum(case when shows_harm then errors_caused end) over incident as errors_caused,
-        sum(case when shows_harm then errors_prevented end) over incident as errors_prevented,
+        sum(case when shows_harm then errors_caused end) over ({{ incident }}) as errors_caused,
+        sum(case when shows_harm then errors_prevented end) over ({{ incident }}) as errors_prevented,
         max(benefit_measure) over (partition by {{ series }}, feature) as damage_measure
-    from episodes
-    window incident as ({{ so_far(['feature', 'last_closing']) }})
+    from most_telling
 
 ),
 

@@ -17,24 +17,23 @@ baselines as (
         *,
         least(baseline_place, {{ setting('baseline_periods') | int }}) as baseline_length,
         {% for column in ['value', 'sampling_variance', 'size', 'deviation', 'rest_mean', 'rest_deviation'] -%}
-            avg(case when is_sound then {{ column }} end) over baseline as usual_{{ column }},
+            avg(case when is_sound then {{ column }} end) over ({{ baseline(['feature', 'statistic']) }}) as usual_{{ column }},
         {% endfor -%}
-        stddev_samp(case when is_sound then value end) over baseline as baseline_stddev
+        stddev_samp(case when is_sound then value end) over ({{ baseline(['feature', 'statistic']) }}) as baseline_stddev
     from statistics
-    window baseline as ({{ baseline(['feature', 'statistic']) }})
 
 ),
 
 -- A shift must matter beside the feature's own size, and beside the average feature's.
 scales as (
 
+    {% set peers %}partition by {{ series }}, period_number, statistic{% endset -%}
     select
         *,
-        avg(usual_size) over peers as average_size,
-        greatest(usual_size, avg(usual_size) over peers / 5) as scale
+        avg(usual_size) over ({{ peers }}) as average_size,
+        greatest(usual_size, avg(usual_size) over ({{ peers }}) / 5) as scale
     from baselines
     where baseline_length >= 3 and value is not null
-    window peers as (partition by {{ series }}, period_number, statistic)
 
 ),
 
@@ -58,21 +57,22 @@ swings as (
 -- The last three periods are also judged together, against the baseline that came before them all.
 distances as (
 
+    {% set history %}partition by {{ series }}, feature, statistic order by period_number{% endset -%}
+    {% set last_three %}partition by {{ series }}, feature, statistic order by period_number rows 2 preceding{% endset -%}
     select
         *,
         (value - usual_value) / swing as z,
-        (value - lag(usual_value, 2) over history) / lag(swing, 2) over history as earlier_z,
-        (min(value) over last_three - lag(usual_value, 2) over history) / lag(swing, 2) over history as run_above,
-        (lag(usual_value, 2) over history - max(value) over last_three) / lag(swing, 2) over history as run_below,
+        (value - lag(usual_value, 2) over ({{ history }})) / lag(swing, 2) over ({{ history }}) as earlier_z,
+        (min(value) over ({{ last_three }}) - lag(usual_value, 2) over ({{ history }}))
+        / lag(swing, 2) over ({{ history }}) as run_above,
+        (lag(usual_value, 2) over ({{ history }}) - max(value) over ({{ last_three }}))
+        / lag(swing, 2) over ({{ history }}) as run_below,
         case
             when input_order is not null then usual_deviation
             when is_ratio then abs(value - usual_value) * usual_deviation
             else abs(value - usual_value)
         end as distance
     from swings
-    window
-        history as (partition by {{ series }}, feature, statistic order by period_number),
-        last_three as (partition by {{ series }}, feature, statistic order by period_number rows 2 preceding)
 
 ),
 
@@ -104,8 +104,9 @@ ranked as (
         row_number() over (
             partition by {{ series }}, period_number, feature
             order by
-                strength > 1 desc, case when strength > 1 then coalesce(input_order, 9) else coalesce(input_order, 0) end asc,
-                {{ sort_key('strength * distance', 9) }} desc, statistic asc
+                strength > 1 desc nulls last,
+                case when strength > 1 then coalesce(input_order, 9) else coalesce(input_order, 0) end asc,
+                {{ sort_key('strength * distance', 9) }} desc nulls last, statistic asc
         ) as clarity
     from strengths
 
@@ -116,12 +117,12 @@ select
     period_number,
     feature,
     max(case when input_order is null or is_break then strength end) > 1 as has_shifted,
-    bool_or(input_order is not null and strength > 1) as has_input_changed,
-    bool_or(is_break and strength > 1) as has_input_broken,
-    bool_or(statistic = 'balanced_score' and strength > 1) as has_lost_score,
-    bool_or(statistic = 'size' and size <= usual_size / 100) as is_silent,
-    bool_or(statistic = 'size' and usual_size <= size / 100) as is_new,
-    coalesce(max(abs(earlier_z)) < 2 and bool_and(has_enough_rows), false) as is_as_before,
+    {{ any_true('input_order is not null and strength > 1') }} as has_input_changed,
+    {{ any_true('is_break and strength > 1') }} as has_input_broken,
+    {{ any_true("statistic = 'balanced_score' and strength > 1") }} as has_lost_score,
+    {{ any_true("statistic = 'size' and size <= usual_size / 100") }} as is_silent,
+    {{ any_true("statistic = 'size' and usual_size <= size / 100") }} as is_new,
+    coalesce(max(abs(earlier_z)) < 2 and {{ all_true('has_enough_rows') }}, false) as is_as_before,
     max(suspicion) as suspicion,
     max(case when strength > 1 then distance else 0 end) as distance,
     max(case when statistic = 'size' then average_size end) as average_size,

@@ -30,7 +30,8 @@ short as (
     from batches
     where
         is_scannable and not was_accepted
-        and coalesce(prediction_count, 0) < case when (select max(deliveries.is_long) from deliveries) then 1 else row_count end
+        and coalesce(prediction_count, 0)
+        < case when (select {{ any_true('deliveries.is_long') }} from deliveries) then 1 else row_count end
 
 ),
 

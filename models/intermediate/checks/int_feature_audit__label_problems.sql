@@ -37,7 +37,7 @@ spans as (
     select
         prediction_id,
         case
-            when max(first_period_start != last_period_start) then 'period'
+            when {{ any_true('first_period_start != last_period_start') }} then 'period'
             when has_both_labels and min(first_period_start) != max(last_period_start) then 'period'
             when has_both_labels and min(dataset) != max(dataset) then 'dataset'
         end as span

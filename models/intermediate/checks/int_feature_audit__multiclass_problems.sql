@@ -27,7 +27,7 @@ classes as (
 
     select
         {{ keys }},
-        min_by(given_class, row_count) filter (where given_class is not null) as rarest_class,
+        {{ value_at('min', 'given_class', 'case when given_class is not null then row_count end') }} as rarest_class,
         min(row_count) as rarest_count,
         max(case when given_class is null then highest end) < 0.02 as add_up_to_1
     from terms
@@ -41,9 +41,9 @@ counts as (
         {{ keys }},
         sum(row_count) as row_count,
         count(distinct true_class) as label_count,
-        sum(case when true_class is not null then row_count end) >= 100 and count_if(true_class = predicted_class) = 0
-            as is_never_right,
-        count_if(margin_source = 'base_value') = count(*)
+        sum(case when true_class is not null then row_count end) >= 100
+        and count(case when true_class = predicted_class then 1 end) = 0 as is_never_right,
+        count(case when margin_source = 'base_value' then 1 end) = count(*)
         and min(value_count * 1e0 / row_count) = max(value_count * 1e0 / row_count)
         and max(value_count * 1e0 / row_count) < max(feature_count) as is_top_k
     from cells

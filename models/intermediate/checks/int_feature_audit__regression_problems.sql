@@ -34,8 +34,9 @@ moments as (
         max(max_margin) as max_margin,
         min(min_total) as min_total,
         max(max_total) as max_total,
-        count_if(margin_source = 'prediction') > 0 as has_predictions,
-        count_if(base_value_count + bias_count < row_count or value_count < feature_count * row_count) = 0 as is_whole,
+        count(case when margin_source = 'prediction' then 1 end) > 0 as has_predictions,
+        count(case when base_value_count + bias_count < row_count or value_count < feature_count * row_count then 1 end) = 0
+            as is_whole,
         min(value_count * 1e0 / row_count) = max(value_count * 1e0 / row_count)
         and max(value_count * 1e0 / row_count) < max(feature_count) as is_top_k
     from cells

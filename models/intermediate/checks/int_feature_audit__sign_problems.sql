@@ -48,9 +48,10 @@ by_probability as (
         convention,
         sum(sample_size * correlation) / sum(sample_size) as fit,
         -- The correlation's t statistic is under -6.
-        count_if(
-            correlation < -0.2 and correlation * correlation * (sample_size - 2) > 36 * (1 - correlation * correlation)
-        ) > 0 as is_contradicted,
+        count(case
+            when correlation < -0.2 and correlation * correlation * (sample_size - 2) > 36 * (1 - correlation * correlation)
+                then 1
+        end) > 0 as is_contradicted,
         false as is_weak,
         true as is_plausible,
         false as is_exact,
@@ -96,7 +97,7 @@ by_prediction as (
         -- A whole log splits at one value, and its classes meet there. A base value alone would keep them far apart.
         min(gap) > -0.01 and min(separation) < 4 and max(stderr) < 0.4 and min(stderr) < 0.25 as is_exact,
         -- Where positives are rare, even a wrong convention parts the means. Only the extremes tell.
-        in_period = '' and min(has_every_feature) and min(gap) between -0.01 and 0.1 as is_tight,
+        in_period = '' and {{ all_true('has_every_feature') }} and min(gap) between -0.01 and 0.1 as is_tight,
         min(gap) < -0.3 as is_overlapping
     from separations
     group by subject, in_period, margin_source, convention
@@ -144,7 +145,7 @@ doubts as (
     select
         assumed.subject,
         other.convention,
-        row_number() over (order by assumed.subject asc, round(other.distance, 6) desc, other.convention asc) as place
+        row_number() over (order by assumed.subject asc, {{ rounded('other.distance', 6) }} desc, other.convention asc) as place
     from distances as assumed
     inner join distances as other on assumed.subject = other.subject and assumed.convention != other.convention
     where
@@ -161,7 +162,8 @@ contradictions as (
         row_number() over (
             order by
                 wrong.in_period asc, wrong.subject asc,
-                other.is_tight desc, other.is_contradicted asc, round(other.fit, 6) desc, other.convention asc
+                other.is_tight desc nulls last, other.is_contradicted asc,
+                {{ rounded('other.fit', 6) }} desc nulls last, other.convention asc
         ) as place
     from fits as wrong
     inner join fits as other on {{ same_keys('wrong', 'other', ['subject', 'margin_source']) }}

@@ -22,7 +22,7 @@ means as (
     select
         {{ keys }},
         coalesce(in_period, '') as in_period,
-        min(value_count + not_finite_count = row_count * feature_count) as has_every_feature,
+        {{ all_true('value_count + not_finite_count = row_count * feature_count') }} as has_every_feature,
         sum(w) * sum(w) / sum(w2) as sample_size,
         sum(w2_total) / sum(w2) as mean_total,
         sum(w2_total_sq) / sum(w2) as mean_total_sq,

@@ -22,7 +22,7 @@ with stored as (
         max(last_delivered_at) as last_delivered_at,
         max(day_expired_row_count) as expired_row_count,
         max(settings) = {{ text_literal(scan_settings()) }} as has_same_settings,
-        max(is_frozen) as is_frozen
+        {{ any_true('is_frozen') }} as is_frozen
     from {{ ref('int_feature_audit__stored_batches') }}
     -- The demo is no part of a user's history.
     where is_demo = {{ 'true' if is_demo() else 'false' }}
@@ -88,18 +88,19 @@ compared as (
 -- Other code or settings can read a day's rows under other keys. No row is new then, and none has expired.
 rekeyed as (
 
+    {% set same_day %}partition by day_start, row_change != 0{% endset -%}
     select
         *,
         coalesce(
-            sum(row_change) over same_day = 0
-            and (sum(digest_change) over same_day = 0 or max(is_of_format_1) over same_day)
+            sum(row_change) over ({{ same_day }}) = 0
+            and (sum(digest_change) over ({{ same_day }}) = 0 or {{ any_true('is_of_format_1') }} over ({{ same_day }}))
             and coalesce(
-                max(last_delivered_at) over same_day <= max(stored_last_delivered_at) over same_day, not has_same_settings
+                max(last_delivered_at) over ({{ same_day }}) <= max(stored_last_delivered_at) over ({{ same_day }}),
+                not has_same_settings
             ),
             false
         ) and row_change != 0 as is_rekeyed
     from compared
-    window same_day as (partition by day_start, row_change != 0)
 
 ),
 

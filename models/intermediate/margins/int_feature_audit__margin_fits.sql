@@ -21,11 +21,11 @@ sums as (
         {{ pooled_spread('w_margin_spread', 'w', 'w_margin') }} as margin_spread,
         sum(w) as w,
         max(greatest(max_total, -min_total)) as largest_total,
-        count_if(base_value_count + bias_count != row_count) = 0 as has_base_value,
-        count_if(value_count < feature_count * row_count) = 0 and (min(min_probability) <= 0 or max(max_probability) >= 1)
-            as is_rounded_to_certainty,
+        count(case when base_value_count + bias_count != row_count then 1 end) = 0 as has_base_value,
+        count(case when value_count < feature_count * row_count then 1 end) = 0
+        and (min(min_probability) <= 0 or max(max_probability) >= 1) as is_rounded_to_certainty,
         -- With contributions left out, the totals would not put the predicted classes in order.
-        count_if(value_count < feature_count * row_count) = 0 and coalesce(
+        count(case when value_count < feature_count * row_count then 1 end) = 0 and coalesce(
             max(case when predicted_class = 'negative' then max_total end)
             <= min(case when predicted_class = 'positive' then min_total end),
             false
@@ -50,7 +50,7 @@ fitted as (
 select
     {{ version }},
     batch_id,
-    case when r_squared > 0.9999 and abs(slope - 1) > 0.02 then round(slope, 8) else 1e0 end as contribution_scale,
+    case when r_squared > 0.9999 and abs(slope - 1) > 0.02 then {{ rounded('slope', 8) }} else 1e0 end as contribution_scale,
     case
         when r_squared > 0.9999 or (r_squared > 0.9 and abs(slope - 1) < 0.1) then 'logged'
         -- Contributions that are left out do not make the margin move less than the others. A calibration does.

@@ -35,7 +35,8 @@ having
     sum(row_count) >= 30
     and (
         -- An overridden prediction upsets the order too, but only here and there, and leaves no value out.
-        count_if(is_out_of_order and fewest_values < feature_count) > 0 or 2 * count_if(is_out_of_order) > count(*)
+        count(case when is_out_of_order and fewest_values < feature_count then 1 end) > 0
+        or 2 * count(case when is_out_of_order then 1 end) > count(*)
         -- Where one class is hardly predicted there is no order to check. A fixed number of changing features shows it.
         or (
             least(sum(positive_count), sum(row_count - positive_count)) < 10

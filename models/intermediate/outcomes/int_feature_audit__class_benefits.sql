@@ -32,12 +32,11 @@ shares as (
 
     select
         *,
-        count(*) over feature as class_count,
-        {{ 'false' if task().explains_one_class else 'count(*) over feature <= 2 or row_count >= 10' }} as is_measured,
+        count(*) over ({{ feature }}) as class_count,
+        {{ 'false' if task().explains_one_class else 'count(*) over (' ~ feature ~ ') <= 2 or row_count >= 10' }} as is_measured,
         row_number() over ({{ feature }} order by row_count desc, true_class asc) as size_rank,
-        margin_w / nullif(sum(margin_w) over feature, 0) as logged_share
+        margin_w / nullif(sum(margin_w) over ({{ feature }}), 0) as logged_share
     from counted
-    window feature as ({{ feature }})
 
 ),
 
@@ -69,14 +68,13 @@ blame as (
 
     select
         *,
-        2 * power(sum(predictions * mean_contribution) over feature, 2)
-        > sum(predictions) over feature * sum(predictions * mean_square) over feature
+        2 * power(sum(predictions * mean_contribution) over ({{ feature }}), 2)
+        > sum(predictions) over ({{ feature }}) * sum(predictions * mean_square) over ({{ feature }})
         or (class_count = 2 and least(
-            sum(logged_share * intercept_error * mean_help) over feature,
-            sum(calibrated_share * intercept_error * mean_help) over feature
-        ) > sum(logged_share * intercept_error * intercept_error) over feature / 2) as is_to_blame
+            sum(logged_share * intercept_error * mean_help) over ({{ feature }}),
+            sum(calibrated_share * intercept_error * mean_help) over ({{ feature }})
+        ) > sum(logged_share * intercept_error * intercept_error) over ({{ feature }}) / 2) as is_to_blame
     from intercepts
-    window feature as ({{ feature }})
 
 ),
 

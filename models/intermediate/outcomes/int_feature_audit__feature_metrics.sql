@@ -50,7 +50,7 @@ scored as (
 
     select
         *,
-        cast(({{ feature_score() }}) as double) as score,
+        {{ to_double('(' ~ feature_score() ~ ')') }} as score,
         case when has_decisions then fp_decisive end as fp_caused,
         case when has_decisions then fn_decisive end as fn_caused,
         case when has_decisions then tn_decisive end as fp_prevented,

@@ -56,7 +56,7 @@ per_feature as (
         sum(case is_right when true then 0 when false then w_decisive end) as wrong_decisive,
         sum({{ error_weight('true_class') }} * case is_right when true then w_decisive when false then -w_decisive end)
             as net_decisive,
-        max(lacks_threshold) as lacks_threshold,
+        {{ any_true('lacks_threshold') }} as lacks_threshold,
 
         coalesce(sum(labelled_hits), 0) as hits,
         min(case when outcome is not null then hit_min_help end) as min_contrib,

@@ -7,7 +7,7 @@ with prediction_cells as (
     select
         *,
         {{ class_weight('true_class') }} as cost,
-        {{ task().get('cell_label', 'cast(null as double)') }} as label,
+        {{ to_double(task().get('cell_label', 'null')) }} as label,
         sum(row_count) over (partition by {{ keys }}, true_class) as class_row_count
     from {{ ref('int_feature_audit__accepted_predictions') }}
     where status = 'labelled' and w_margin is not null
@@ -19,7 +19,7 @@ feature_cells as (
     select
         *,
         {{ class_weight('true_class') }} as cost,
-        {{ task().get('cell_label', 'cast(null as double)') }} as label,
+        {{ to_double(task().get('cell_label', 'null')) }} as label,
         w_contribution_spread + w_contribution * w_contribution / w as w_square
     from {{ ref('int_feature_audit__accepted_features') }}
     where status = 'labelled' and w_contribution_margin is not null and w > 0

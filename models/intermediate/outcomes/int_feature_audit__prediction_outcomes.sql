@@ -17,7 +17,7 @@ select
     predicted_class,
     {{ task().outcome }} as outcome,
     min(first_predicted_at) as first_predicted_at,
-    max(lacks_threshold) as lacks_threshold,
+    {{ any_true('lacks_threshold') }} as lacks_threshold,
     sum(row_count) as row_count,
     sum(w) as predictions,
     sum(w2) as w2,

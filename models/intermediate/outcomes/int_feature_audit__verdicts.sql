@@ -23,10 +23,10 @@ means as (
         sum(predictions * importance) / sum(predictions) as importance,
         sum(predictions * help_size) / sum(predictions) as help_size,
         sum(predictions * mean_help) / sum(predictions) as mean_help,
-        count_if(is_measured) as measured_count,
+        count(case when is_measured then 1 end) as measured_count,
         avg(case when is_measured then mean_help end) as mean_class_help,
-        sqrt(sum(case when is_measured then mean_help_stderr * mean_help_stderr end)) / nullif(count_if(is_measured), 0)
-            as mean_class_help_stderr,
+        sqrt(sum(case when is_measured then mean_help_stderr * mean_help_stderr end))
+        / nullif(count(case when is_measured then 1 end), 0) as mean_class_help_stderr,
         sum(margin_non_zero_count) as margin_non_zero_count,
         sum(margin_w) as margin_w,
         sum(margin_w2) as margin_w2,

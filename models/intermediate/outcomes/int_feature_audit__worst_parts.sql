@@ -16,15 +16,15 @@ with parts as (
 
 compared as (
 
+    {% set peers %}partition by {{ feature }}, scope{% endset -%}
     select
         *,
-        harm / nullif(sum(harm) over peers, 0) as share_of_harm,
-        predictions / sum(predictions) over peers as share_of_predictions,
-        (sum(total_benefit) over peers) - total_benefit as benefit_elsewhere,
-        count(*) over peers as part_count,
+        harm / nullif(sum(harm) over ({{ peers }}), 0) as share_of_harm,
+        predictions / sum(predictions) over ({{ peers }}) as share_of_predictions,
+        (sum(total_benefit) over ({{ peers }})) - total_benefit as benefit_elsewhere,
+        count(*) over ({{ peers }}) as part_count,
         count(*) over (partition by {{ model_keys() | join(', ') }}, scope) as test_count
     from parts
-    window peers as (partition by {{ feature }}, scope)
 
 ),
 
@@ -56,7 +56,9 @@ ranked as (
         *,
         row_number() over (
             partition by {{ feature }}, scope
-            order by is_concentrated desc, is_significant desc, {{ sort_key('total_benefit', 6) }} asc, segment asc
+            order by
+                is_concentrated desc nulls last, is_significant desc nulls last,
+                {{ sort_key('total_benefit', 6) }} asc, segment asc
         ) as harm_rank
     from concentrated
 

@@ -41,7 +41,7 @@ cells as (
         max(case when term_kind = 'total' and status in ('labelled', 'pending') then base_value_count else 0 end)
             as base_value_count,
         cast(sum(case when feature is not null then not_finite_count else 0 end) as bigint) as not_finite_count,
-        count_if(term_kind = 'feature') as feature_count
+        count(case when term_kind = 'feature' then 1 end) as feature_count
     from statistics
     group by {{ cell }}
 
@@ -53,7 +53,7 @@ select
     case margin_source
         when 'predicted_class' then false
         when 'sum' then coalesce(
-            min(case when status in ('labelled', 'pending') then bias_count = row_count end) over (
+            {{ all_true("case when status in ('labelled', 'pending') then bias_count = row_count end") }} over (
                 partition by batch_id, margin_source
             ),
             false

@@ -22,5 +22,5 @@ select distinct
     model_version,
     dataset,
     batch_id,
-    entry.name as rejection
+    name as rejection
 from unnested

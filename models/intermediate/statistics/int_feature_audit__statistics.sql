@@ -64,7 +64,7 @@ value_kinds as (
         {{ same_value('cell') }} as cell,
         count(*) as value_count,
         {% for w, times in weights.items() -%}
-            {{ 'sum(' ~ times ~ '1)' if has_weights else 'cast(count(*) as double)' }} as {{ w }},
+            {{ 'sum(' ~ times ~ '1)' if has_weights else to_double('count(*)') }} as {{ w }},
             sum({{ times }}help) as {{ w }}_help,
             sum({{ times }}abs(help)) as {{ w }}_size,
             {{ spread_of('help', times ~ '1') if has_weights else 'count(*) * covar_pop(help, help)' }} as {{ w }}_help_spread,
@@ -78,13 +78,13 @@ value_kinds as (
         {{ spread_of(summed, 'weight * 1') if has_weights else 'count(*) * covar_pop(' ~ summed ~ ', ' ~ summed ~ ')' }}
             as w_contribution_spread,
         sum({{ weights.w }}{{ summed }} * margin) as w_contribution_margin,
-        {{ 'sum(case when is_decisive then weight end)' if has_weights else 'cast(count_if(is_decisive) as double)' }}
+        {{ 'sum(case when is_decisive then weight end)' if has_weights else to_double('count(nullif(is_decisive, false))') }}
             as w_decisive,
         min(help) as min_help,
         max(help) as max_help,
         {{ least_entries('prediction_id', 'harm_order', examples, is_wanted='help < 0') }} as least_helped,
         {{ least_texts('rejection', examples) }} as rejections
-    from contributions
+    from {{ computed_once('contributions') }}
     group by cell_id, term, is_zero, is_finite, is_hit
 
 ),
@@ -109,7 +109,7 @@ terms as (
                 case when is_finite and is_hit then {{ column }}{{ sum }} else 0 end as hit_{{ column }}{{ sum }},
             {% endfor -%}
         {% endfor -%}
-        cell.status
+        {{ field('cell.status') }} as status
     from value_kinds
 
 ),
@@ -148,10 +148,9 @@ merged as (
         max(case when is_finite then max_help end) as max_help,
         min(case when is_finite and is_hit then min_help end) as hit_min_help,
         max(case when is_finite and is_hit then max_help end) as hit_max_help,
-        flatten(array_agg(least_helped) filter (
-            where is_finite and min_help < 0 and least_helped is not null and term_kind = 'feature' and status = 'labelled'
-        )) as most_harmed,
-        any_value(case when status = 'rejected' then rejections end) as rejections
+        {{ all_entries('least_helped', "is_finite and min_help < 0 and term_kind = 'feature' and status = 'labelled'") }}
+            as most_harmed,
+        {{ any_list("case when status = 'rejected' then rejections end") }} as rejections
     from terms
     -- An absent value has no minimum. Naming an aggregate keeps engines from testing this on every contribution.
     where case when status in ('labelled', 'pending') or term_kind = 'total' then min_help is not null end
@@ -164,7 +163,7 @@ cells as (
     select
         merged.*,
         {% for column in cell_columns() -%}
-            merged.cell.{{ column }}{{ ',' if not loop.last }}
+            {{ cell_field('merged.cell', column) }} as {{ column }}{{ ',' if not loop.last }}
         {% endfor %}
     from merged
 

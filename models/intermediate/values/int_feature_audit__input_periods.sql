@@ -30,7 +30,8 @@ measured as (
         *,
         (low + high) / 2 as number,
         case when low != 0 then ln(abs(low + high) / 2) end as log_size,
-        case when low = high or {{ is_named }} then row_count else 0 end as alike_count
+        case when low = high or {{ is_named }} then row_count else 0 end as alike_count,
+        sum(row_count) over (partition by {{ series }}, period_start, feature) as period_rows
     from cells
 
 ),
@@ -44,8 +45,8 @@ periods as (
         sum(row_count) as row_count,
         sum(case when category = '{{ missing_label() }}' then row_count else 0 end) as missing_count,
         max(alike_count) as commonest_count,
-        max_by(low, alike_count) as commonest_number,
-        max_by(category, alike_count) as commonest_category,
+        max(case when 2 * alike_count > period_rows then low end) as commonest_number,
+        max(case when 2 * alike_count > period_rows then category end) as commonest_category,
         {% for measure in ['number', 'log_size'] -%}
             sum(case when {{ measure }} is not null then row_count end) as {{ measure }}_count,
             sum(row_count * {{ measure }}) as {{ measure }}_total,
@@ -61,7 +62,7 @@ started as (
 
     select
         periods.*,
-        bool_or(periods.missing_count < periods.row_count) over (
+        {{ any_true('periods.missing_count < periods.row_count') }} over (
             partition by periods.model_name, periods.model_version, periods.dataset, periods.feature
             order by periods.period_start nulls first rows unbounded preceding
         ) as has_started
@@ -74,7 +75,7 @@ compared as (
 
     select
         *,
-        bool_or(missing_count < row_count) over (partition by {{ series }}, period_start)
+        {{ any_true('missing_count < row_count') }} over (partition by {{ series }}, period_start)
         or count(*) over (partition by {{ series }}, period_start) = 1 as is_logged
     from started
     where has_started
@@ -89,8 +90,8 @@ select
     row_count,
     missing_count,
     commonest_count,
-    case when 2 * commonest_count > row_count then commonest_number end as commonest_number,
-    case when 2 * commonest_count > row_count then commonest_category end as commonest_category,
+    commonest_number,
+    commonest_category,
     number_count,
     number_total / number_count as number_mean,
     number_spread / number_count as number_variance,

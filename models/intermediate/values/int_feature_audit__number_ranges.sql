@@ -9,10 +9,9 @@ with steps as (
     select
         *
         {%- for sum in sums %},
-            sum({{ sum }}) over so_far as {{ sum }}_so_far
+            sum({{ sum }}) over (partition by {{ feature }} order by low rows unbounded preceding) as {{ sum }}_so_far
         {%- endfor %}
     from {{ ref('int_feature_audit__value_steps') }}
-    window so_far as (partition by {{ feature }} order by low rows unbounded preceding)
 
 ),
 
@@ -115,15 +114,15 @@ ranges as (
 -- Three digits of a range's width, or of the way to the next one, tell it from its neighbours.
 widths as (
 
+    {% set in_order %}partition by {{ feature }} order by value_low{% endset -%}
     select
         *,
         least(
             coalesce(nullif(value_high - value_low, 0), nullif(abs(value_low), 0) / 1e2, 1),
-            coalesce((lead(value_low) over in_order) - value_low, 1e100),
-            coalesce(value_high - lag(value_high) over in_order, 1e100)
+            coalesce((lead(value_low) over ({{ in_order }})) - value_low, 1e100),
+            coalesce(value_high - lag(value_high) over ({{ in_order }}), 1e100)
         ) as width
     from ranges
-    window in_order as (partition by {{ feature }} order by value_low)
 
 )
 

@@ -65,9 +65,9 @@ select
     octave,
     category,
     case
-        when category = '' then power(2e0, floor(1e-7 + log2(greatest(
+        when category = '' then power(2e0, floor(1e-7 + ln(greatest(
             deviation * least(0.47e0, 0.083e0 / share), 1e-9 * power(2e0, abs(octave) - 2000), 1e-300
-        ))))
+        )) / ln(2e0)))
     end as step,
     grid_id
 from shares

@@ -16,7 +16,7 @@ thresholds as (
 
     select
         {{ model_keys() | join(', ') }},
-        max(lacks_threshold) as lacks_threshold
+        {{ any_true('lacks_threshold') }} as lacks_threshold
     from {{ ref('int_feature_audit__margin_rules') }}
     group by {{ model_keys() | join(', ') }}
 
@@ -42,7 +42,7 @@ select
     value_label,
     true_class,
     predicted_class,
-    max(lacks_threshold) as lacks_threshold,
+    {{ any_true('lacks_threshold') }} as lacks_threshold,
     sum(row_count) as row_count,
     sum(w) as predictions,
     sum(w2) as w2,

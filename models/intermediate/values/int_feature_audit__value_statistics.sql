@@ -92,9 +92,9 @@ buckets as (
         min(number) as low,
         max(number) as high,
         count(*) as row_count,
-        count_if(finite_help != 0) as non_zero_count,
+        count(case when finite_help != 0 then 1 end) as non_zero_count,
         {% for w, times in weights.items() -%}
-            {{ 'sum(' ~ times ~ '1)' if times else 'cast(count(*) as double)' }} as {{ w }},
+            {{ 'sum(' ~ times ~ '1)' if times else to_double('count(*)') }} as {{ w }},
             sum({{ times }}finite_loss_reduction) as {{ w }}_loss_reduction,
         {% endfor -%}
         sum({{ weights.w2 }}finite_loss_reduction * finite_loss_reduction) as w2_loss_reduction_sq,
@@ -115,12 +115,13 @@ cells as (
     select
         buckets.*,
         {% for column in model_keys() + ['slice_start', 'period_start', 'true_class', 'predicted_class', 'margin_source'] -%}
-            buckets.cell.{{ column }}{{ ',' if not loop.last }}
+            {{ cell_field('buckets.cell', column) }} as {{ column }}{{ ',' if not loop.last }}
         {% endfor %}
     from buckets
 
 )
 
+{% set bucket %}partition by batches.slice_id, cells.term, cells.octave, cells.bucket{% endset -%}
 select
     cells.model_name,
     cells.model_version,
@@ -131,8 +132,8 @@ select
     cells.margin_source,
     cells.term as feature,
     nullif(coalesce(cells.named_category, '{{ other_label() }}'), '') as category,
-    min(cells.low) over bucket as low,
-    max(cells.high) over bucket as high,
+    min(cells.low) over ({{ bucket }}) as low,
+    max(cells.high) over ({{ bucket }}) as high,
     cells.row_count,
     cast(cells.non_zero_count as bigint) as non_zero_count,
     cells.w,
@@ -152,4 +153,3 @@ select
     batches.scan_id
 from cells
 inner join batches on {{ same_keys('cells', 'batches', model_keys() + ['slice_start']) }}
-window bucket as (partition by batches.slice_id, cells.term, cells.octave, cells.bucket)

@@ -18,10 +18,14 @@ gaps as (
 
     select
         *,
-        case when low <= max(high) over earlier then 0 else 1 end as follows_gap
+        case
+            when low <= max(high) over (
+                partition by {{ feature }} order by low, high rows between unbounded preceding and 1 preceding
+            ) then 0
+            else 1
+        end as follows_gap
     from cells
     where category is null
-    window earlier as (partition by {{ feature }} order by low, high rows between unbounded preceding and 1 preceding)
 
 ),
 
@@ -89,13 +93,13 @@ marked as (
 
 counted as (
 
+    {% set running %}partition by {{ feature }} order by island rows unbounded preceding{% endset -%}
     select
         *,
-        (sum(case when is_apart then 2 else 0 end) over so_far) - case when is_apart then 1 else 0 end as stretch,
-        (sum(case when is_apart then 0 else row_count end) over so_far) - row_count / 2e0 as rows_below,
+        (sum(case when is_apart then 2 else 0 end) over ({{ running }})) - case when is_apart then 1 else 0 end as stretch,
+        (sum(case when is_apart then 0 else row_count end) over ({{ running }})) - row_count / 2e0 as rows_below,
         sum(case when is_apart then 0 else row_count end) {{ whole }} as spread_rows
     from marked
-    window so_far as (partition by {{ feature }} order by island rows unbounded preceding)
 
 )
 

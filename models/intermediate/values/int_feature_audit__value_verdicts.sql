@@ -7,14 +7,14 @@
 
 with classes as (
 
+    {% set whole %}partition by {{ series }}{% endset -%}
     select
         {{ series }},
         true_class,
-        calibrated_share * sum(predictions) over whole / predictions as calibrated_weight,
-        sum(predictions * mean_loss) over whole / sum(predictions) over whole as model_loss
+        calibrated_share * sum(predictions) over ({{ whole }}) / predictions as calibrated_weight,
+        sum(predictions * mean_loss) over ({{ whole }}) / sum(predictions) over ({{ whole }}) as model_loss
     from {{ ref('int_feature_audit__classes') }}
     where scope = 'overall'
-    window whole as (partition by {{ series }})
 
 ),
 
@@ -31,14 +31,14 @@ outcomes as (
 
 counted as (
 
+    {% set in_range %}partition by outcomes.{{ range.replace(', ', ', outcomes.') }}{% endset -%}
     select
         outcomes.*,
         classes.calibrated_weight,
         classes.model_loss,
-        sum(outcomes.w_loss_reduction) over in_range / sum(outcomes.margin_w) over in_range as logged_benefit
+        sum(outcomes.w_loss_reduction) over ({{ in_range }}) / sum(outcomes.margin_w) over ({{ in_range }}) as logged_benefit
     from outcomes
     left join classes on {{ same_keys('outcomes', 'classes', model_keys() + ['true_class']) }}
-    window in_range as (partition by outcomes.{{ range.replace(', ', ', outcomes.') }})
 
 ),
 
@@ -58,16 +58,17 @@ suspects as (
 -- One more miss keeps a side whose misses are all suspect from weighing without end.
 shares as (
 
+    {% set same_side %}partition by {{ feature }}, side{% endset -%}
     select
         *,
-        sum(row_count) over (partition by {{ feature }}) - sum(row_count) over same_side as other_side_rows,
-        sum(w_miss) over same_side as misses,
+        sum(row_count) over (partition by {{ feature }}) - sum(row_count) over ({{ same_side }}) as other_side_rows,
+        sum(w_miss) over ({{ same_side }}) as misses,
         (
-            sum(case when is_suspect then w_miss else 0 end) over same_side
+            sum(case when is_suspect then w_miss else 0 end) over ({{ same_side }})
             + sum(case when is_minor and not is_suspect then w_miss else 0 end) over (partition by {{ range }}, side)
-        ) / (sum(w_miss) over same_side + sum(margin_w) over same_side / sum(row_count) over same_side) as share_of_misses
+        ) / (sum(w_miss) over ({{ same_side }}) + sum(margin_w) over ({{ same_side }}) / sum(row_count) over ({{ same_side }}))
+            as share_of_misses
     from suspects
-    window same_side as (partition by {{ feature }}, side)
 
 ),
 
@@ -85,12 +86,12 @@ first_view as (
 
 totals as (
 
+    {% set in_range %}partition by {{ range }}{% endset -%}
     select
         *,
-        sum(first_weight * w_loss_reduction) over in_range * sum(margin_w) over in_range
-        / nullif(sum(first_weight * margin_w) over in_range, 0) as total_benefit
+        sum(first_weight * w_loss_reduction) over ({{ in_range }}) * sum(margin_w) over ({{ in_range }})
+        / nullif(sum(first_weight * margin_w) over ({{ in_range }}), 0) as total_benefit
     from first_view
-    window in_range as (partition by {{ range }})
 
 ),
 
@@ -129,7 +130,7 @@ ranges as (
             {% endfor -%}
         {% endfor -%}
         sum(margin_non_zero_count) as non_zero_count,
-        bool_and(has_both_sides) as has_both_sides,
+        {{ all_true('has_both_sides') }} as has_both_sides,
         max(model_loss) as model_loss
     from second_view
     group by {{ range }}

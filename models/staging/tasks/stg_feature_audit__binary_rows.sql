@@ -1,5 +1,6 @@
 {{ config(materialized='ephemeral') }}
 
+{%- set name, amount = field('e.name'), field('e.amount', 'double') %}
 {%- set sign = setting('sign') %}
 
 with log_rows as (
@@ -55,7 +56,7 @@ totals as (
             when base_value is not null and probability is null then base_value + coalesce({{ list_sum(list_transform(
                 list_entries('grouped_names', 'grouped_contributions'),
                 'e',
-                'case when ' ~ is_finite('e.amount') ~ ' and not ' ~ is_bias('e.name') ~ ' then e.amount end'
+                'case when ' ~ is_finite(amount) ~ ' and not ' ~ is_bias(name) ~ ' then ' ~ amount ~ ' end'
             )) }}, 0)
             when {{ is_finite('raw_sum') }} then coalesce(base_value, 0) + raw_sum
             else coalesce(base_value, 0) + coalesce({{ list_sum(list_filter('grouped_contributions', 'v', is_finite('v'))) }}, 0)
@@ -72,9 +73,9 @@ margins as (
         {{ margin_to_probability('total') }} as total_probability,
         probability is null or coalesce(
             base_value is not null and abs({{ margin_to_probability('total') }} - probability) <= case
-                when abs(probability - round(probability, 2)) <= 6e-8 * probability then 5.001e-3
-                when abs(probability - round(probability, 3)) <= 6e-8 * probability then 5.001e-4
-                when abs(probability - round(probability, 4)) <= 6e-8 * probability then 5.001e-5
+                when abs(probability - {{ rounded('probability', 2) }}) <= 6e-8 * probability then 5.001e-3
+                when abs(probability - {{ rounded('probability', 3) }}) <= 6e-8 * probability then 5.001e-4
+                when abs(probability - {{ rounded('probability', 4) }}) <= 6e-8 * probability then 5.001e-5
             end,
             false
         ) as is_total_the_margin

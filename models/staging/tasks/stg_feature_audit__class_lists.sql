@@ -5,11 +5,12 @@
 {%- set prediction = 'prediction_id, model_name, model_version, dataset, slice_start, period_start, is_duplicate' %}
 {%- set details = ['segment', 'logged_type', 'logged_label', 'logged_prediction', 'late_label', 'weight'] %}
 {%- set notes = ['source_file', 'logged_time', 'base_value_column', 'unreadable_cell', 'label_problem'] %}
+{%- set text = dbt.type_string() %}
 {%- set fields = {
-    'class_names': ['explained_class', dbt.type_string()],
+    'class_names': ['explained_class', text],
     'class_bases': ['base_value', 'double'],
     'class_probabilities': ['probability', 'double'],
-    'class_features': ['feature_names', list_type(dbt.type_string())],
+    'class_features': ['feature_names', list_type(text)],
     'class_contributions': ['feature_contributions', list_type('double')],
 } %}
 
@@ -28,9 +29,12 @@ with log_rows as (
                 min({{ column }}) as {{ column }},
             {% endfor -%}
             {% for column in raw_values -%}
-                min_by({{ column }}, explained_class) filter (where value_names is not null) as {{ column }},
+                {{ inner_list(
+                    value_at('min', as_item(column), 'case when value_names is not null then explained_class end'),
+                    'double' if column == 'value_numbers' else text
+                ) }} as {{ column }},
             {% endfor -%}
-            bool_or(is_contested)
+            {{ any_true('is_contested') }}
             {% for column in details -%}
                 or coalesce(min({{ column }}) != max({{ column }}), false)
             {% endfor -%} as is_contested,
@@ -48,11 +52,11 @@ with log_rows as (
 
         select
             *,
-            {% for field in fields -%}
-                {{ list_transform('classes', 'one', 'one.' ~ field) }} as {{ field }},
+            {% for name, (_, type) in fields.items() -%}
+                {{ list_transform('classes', 'one', field('one.' ~ name, type)) }} as {{ name }},
             {% endfor -%}
-            cast(null as double) as probability,
-            cast(null as double) as base_value
+            {{ to_double('null') }} as probability,
+            {{ to_double('null') }} as base_value
         from gathered
 
     ),
@@ -73,8 +77,8 @@ named as (
     select
         *,
         case
-            when are_aligned then {{ list_item('class_features', 1) }}
-            else {{ list_sort(list_distinct('flatten(class_features)')) }}
+            when are_aligned then {{ inner_list(list_item('class_features', 1), text) }}
+            else {{ list_sort(list_distinct(list_flatten('class_features', text))) }}
         end as all_names
     from compared
 
@@ -92,11 +96,12 @@ select
     class_probabilities,
     all_names as feature_names,
     -- Stands in for the values per class, which are grouped beside it.
-    {{ list_transform('all_names', 'item', '0e0') }} as feature_contributions,
+    {{ list_transform('all_names', 'item', to_double('0')) }} as feature_contributions,
     case
         when are_aligned then class_contributions
-        else {{ list_transform(list_places('class_names'), 'place', list_transform('all_names', 'item', list_item(
-            list_item('class_contributions', 'place'), list_position(list_item('class_features', 'place'), 'item')
-        ))) }}
+        else {{ list_transform(list_places('class_names'), 'place', as_item(list_transform('all_names', 'item', list_item(
+            inner_list(list_item('class_contributions', 'place'), 'double'),
+            list_position(inner_list(list_item('class_features', 'place'), text), 'item')
+        )))) }}
     end as class_contributions
 from named

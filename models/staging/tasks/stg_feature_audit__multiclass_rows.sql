@@ -1,6 +1,7 @@
 {{ config(materialized='ephemeral') }}
 
 {%- set in_probabilities = setting('units') == 'probability' %}
+{%- set amounts = inner_list('amounts', 'double') %}
 {%- set misses = list_less('logged_probabilities', 'score_probabilities') %}
 
 with log_rows as (
@@ -10,8 +11,8 @@ with log_rows as (
         coalesce(late_label, logged_label) as true_class,
         {{ list_sort('class_names') }} as sorted_classes,
         {{ list_position(list_transform('grouped_names', 'item', is_bias('item')), 'true') }} as bias_place,
-        {{ list_transform('grouped_class_contributions', 'amounts', list_sum('amounts')) }} as class_sums,
-        flatten(grouped_class_contributions) as all_amounts,
+        {{ list_transform('grouped_class_contributions', 'amounts', list_sum(amounts)) }} as class_sums,
+        {{ list_flatten('grouped_class_contributions', 'double') }} as all_amounts,
         {{ list_length('grouped_names') }} as feature_count
     from {{ ref('stg_feature_audit__grouped_values') }}
 
@@ -60,7 +61,7 @@ odds as (
 
     select
         *,
-        {{ list_transform('scores', 'score', 'score' if in_probabilities else 'exp(score - top_score)') }} as class_odds,
+        {{ list_transform('scores', 'score', 'score' if in_probabilities else exponential('score - top_score')) }} as class_odds,
         case when true_place is not null then {{ list_transform(
             list_places('scores'), 'place', 'case when place = true_place then -1e9 else ' ~ list_item('scores', 'place') ~ ' - true_score end'
         ) }} end as leads,
@@ -96,10 +97,10 @@ select
     coalesce(logged_prediction, {{ list_item('sorted_classes', list_position('scores', 'top_score')) }}) as predicted_class,
     case when true_place is not null then {{ 'true_score' if in_probabilities else '-' ~ log_sum_exp('leads') }} end
         as true_margin,
-    {{ list_item('grouped_class_contributions', 1) }} as first_amounts,
+    {{ inner_list(list_item('grouped_class_contributions', 1), 'double') }} as first_amounts,
     case when feature_count > 0 then {{ list_transform(
         list_places('grouped_names'), 'place',
-        list_transform('offsets', 'skipped', 'coalesce(' ~ list_item('all_amounts', 'skipped + place') ~ ', 0e0)')
+        as_item(list_transform('offsets', 'skipped', 'coalesce(' ~ list_item('all_amounts', 'skipped + place') ~ ', 0e0)'))
     ) }} end as feature_amounts,
     case
         when {{ list_length('class_names') }} > {{ limits().classes }}
@@ -140,7 +141,7 @@ select
         when has_probabilities or probability is not null or {{ list_count('all_amounts') }} = {{ list_length('all_amounts') }}
             then null
         when {{ list_length(list_distinct(
-            list_transform('grouped_class_contributions', 'amounts', list_transform('amounts', 'amount', 'amount is null'))
+            list_transform('grouped_class_contributions', 'amounts', as_item(list_transform(amounts, 'amount', 'amount is null')))
         )) }} > 1
             then 'its classes list different features. Log every contribution, or the probabilities to show that the rest are 0'
     end as task_problem

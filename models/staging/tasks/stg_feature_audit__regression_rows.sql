@@ -1,5 +1,6 @@
 {{ config(materialized='ephemeral') }}
 
+{%- set name, amount = field('e.name'), field('e.amount', 'double') %}
 {%- set entries = list_entries('grouped_names', 'grouped_contributions') %}
 
 with log_rows as (
@@ -30,7 +31,7 @@ totals as (
         case
             when abs(raw_total - prediction) <= 1e-6 * abs(prediction) then raw_total
             else coalesce(base_value, 0) + coalesce({{ list_sum(list_transform(entries, 'e',
-                'case when ' ~ is_finite('e.amount') ~ ' and (base_value is null or not ' ~ is_bias('e.name') ~ ') then e.amount end'
+                'case when ' ~ is_finite(amount) ~ ' and (base_value is null or not ' ~ is_bias(name) ~ ') then ' ~ amount ~ ' end'
             )) }}, 0)
         end as total
     from numbers
