@@ -4,7 +4,7 @@ import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
-from support import reference, value_logs
+from support import alert_reference, reference, value_logs
 from support.compare import assert_same_marts, assert_same_table
 from support.value_logs import WIDE, rows_of, simulated
 from support.warehouse import Warehouse
@@ -31,11 +31,11 @@ def planted():
     return log.assign(weight=np.where(log.index % 3, 1, 2.5), label=log.label.mask(log.index % 50 == 0))
 
 
-def broken(**changes):
-    """Five sound days, then one on which an input is broken."""
-    served = [lambda values: values] * 5 + [lambda values: values.assign(**changes)]
+def broken(lasting=1, rows=500, **changes):
+    """Five sound days, then some on which an input is broken."""
+    served = [lambda values: values] * 5 + [lambda values: values.assign(**changes)] * lasting
     return pd.concat(
-        simulated(10 + day, 500, serve, predicted_at=START + pd.Timedelta(days=day), weight=1.0)
+        simulated(10 + day, rows, serve, predicted_at=START + pd.Timedelta(days=day), weight=1.0)
         for day, serve in enumerate(served)
     )
 
@@ -73,7 +73,23 @@ INCIDENTS = {
         "income",
         r"(9\.\d|10(\.\d)?) times their usual",
     ),
-    "new": (broken(city=first(200, "Lyon", "city")), "city", r'a new category, "Lyon", holds 40% of rows\.'),
+    "new": (broken(city=first(200, "Lyon", "city")), "city", r'a new value, "Lyon", holds 40% of rows\.'),
+    "sentinel": (broken(age=first(200, -999, "age")), "age", r"stuck at -999 in 4[12]% of rows\."),
+    "sentinel among zeros": (
+        broken(refund=first(200, 9999, "refund")),
+        "refund",
+        r"a new value, 9999, holds 40% of rows\.",
+    ),
+    "shuffled": (
+        broken(1, 3000, year=lambda values: values.year.to_numpy()[::-1]),
+        "year",
+        r"correlation with the label went from 0\.[12]\d+ to -?0\.0\d+\.",
+    ),
+    "half missing": (
+        broken(6, 3000, amount=first(1500, np.nan, "amount")),
+        "amount",
+        r"missing in 50% of rows, from 0%\. On 18000 labelled predictions it cost",
+    ),
 }
 SPELLINGS = ["-7", " \u22127 ", "-$7", "-700%", "-7e0", "1,250 ", "$1,250.00", "'1250", "1250.", "1250\xa0€"]
 SPELLINGS += ["2d", "1_0", "#DIV/0!"]
@@ -213,19 +229,42 @@ def test_an_old_incident_stays_open_behind_an_input_that_has_just_broken(built):
     assert (second.feature.item(), second.is_confirmed.item(), second.periods.item()) == ("amount", True, 6)
 
 
-@pytest.mark.parametrize("feature", ["year", "amount", "refund", "income"])
-def test_the_statistics_of_an_input_are_those_of_its_rows(built, feature):
+def test_a_broken_input_that_keeps_part_of_its_worth_stays_open(built):
+    log = MODELS["half missing"].fillna({"shap_amount": 0})
+    gains = np.array([gain_of(day, "amount").mean() for _, day in log.groupby("predicted_at")])
+    before, since = gains[:5].mean(), gains[5:].mean()
+    assert since > before / 3
+
+    incident = built.table("feature_incidents").query("model_name == 'half missing' and feature == 'amount'")
+    assert (incident.status.item(), incident.is_confirmed.item(), incident.periods.item()) == (
+        "open",
+        True,
+        6,
+    )
+    assert incident.damage.item() == pytest.approx(before - since)
+
+
+@pytest.mark.parametrize(
+    ("model", "feature"),
+    [
+        *(("sound", name) for name in ["year", "amount", "refund", "income"]),
+        ("sentinel among zeros", "refund"),
+    ],
+)
+def test_the_statistics_of_an_input_are_those_of_its_rows(built, model, feature):
+    rows = f"int_feature_audit__alert_statistics where model_name = '{model}' and feature = '{feature}'"
     found = built.query(f"""
-        pivot (from int_feature_audit__alert_statistics where model_name = 'sound' and feature = '{feature}')
+        pivot (from {rows})
         on statistic using any_value(value) group by period_start order by period_start
     """)
-    for row, (_, day) in zip(found.itertuples(), MODELS["sound"].groupby("predicted_at"), strict=True):
+    log = MODELS[model]
+    for row, (start, day) in zip(found.itertuples(), log.groupby("predicted_at"), strict=True):
         values = day[f"value_{feature}"]
-        assert row.missing_share == pytest.approx(values.isna().mean())
-        # The others take a cell's numbers for its middle.
-        assert row.stuck_share == pytest.approx(values.value_counts().max() / len(values), abs=0.03)
-        assert row.value_mean == pytest.approx(values.mean(), abs=0.03 * values.std())
-        assert row.value_size == pytest.approx(np.log(values[values > 0]).mean(), abs=0.03)
+        earlier = log.loc[log.predicted_at < start - pd.Timedelta(days=1), values.name]
+        # Some take a cell's numbers for its middle.
+        errors = {"missing_share": 1e-9, "new_value_share": 1e-9, "value_mean": 0.03 * values.std()}
+        for name, expected in alert_reference.input_statistics(values, day.label, earlier).items():
+            assert getattr(row, name) == pytest.approx(expected, abs=errors.get(name, 0.03)), name
 
 
 def test_values_that_were_not_yet_logged_are_not_missing(built):

@@ -72,6 +72,19 @@ def statistics(log):
     return pd.DataFrame(rows).set_index(["period_number", "feature", "statistic"])
 
 
+def input_statistics(values, labels, earlier):
+    """Of one feature's numbers in one period. `earlier` are those of two periods ago and before."""
+    beyond = values[(values < earlier.min()) | (values > earlier.max())].value_counts()
+    return {
+        "missing_share": values.isna().mean(),
+        "stuck_share": values.value_counts().max() / len(values),
+        "new_value_share": max(beyond[beyond >= 10], default=0) / len(values),
+        "value_size": np.log(values[values != 0].abs()).mean(),
+        "value_mean": values.mean(),
+        "label_correlation": values.corr(labels),
+    }
+
+
 def _judge(table, number, feature, statistic, length):
     """The value, the usual one, a swing, the baseline's deviation, and the distance moved."""
     peers = table[
@@ -109,7 +122,8 @@ def shifts(log, length):
         if number > 5:
             run = [judged[number - back, feature, statistic] for back in (2, 1, 0)]
             zs = np.array([(period[0] - run[0][1]) / run[0][2] for period in run])
-            strength = max(strength, zs.min() / 2.5, -zs.max() / 2.5)
+            limit = 3 if statistic == "deviation" else 2.5
+            strength = max(strength, zs.min() / limit, -zs.max() / limit)
         if statistic == "balanced_score" and z > 0:
             strength = 0
         rows.append((number, feature, strength > 1, strength * distance, statistic, abs(z)))

@@ -9,7 +9,8 @@ with periods as (
 
 ),
 
--- Damage that labels have shown goes before any suspicion. But no old incident may hide an input that has just broken.
+-- Damage that labels have shown goes before any suspicion. But no old incident may hide an input that has just broken,
+-- and one that does damage goes before the features that it drags along.
 ranked as (
 
     select
@@ -17,7 +18,7 @@ ranked as (
         row_number() over (
             {{ period }}, is_accepted
             order by
-                is_overtaken asc, {{ sort_key('damage', 9) }} desc nulls last,
+                is_overtaken asc, has_just_broken and damage is not null desc, {{ sort_key('damage', 9) }} desc nulls last,
                 has_just_broken desc, {{ sort_key('suspicion', 9) }} desc, feature asc
         ) as alert_rank,
         shifted_count - count(case when has_shifted then 1 end) over ({{ period }}) as unlisted_count

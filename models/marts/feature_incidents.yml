@@ -35,13 +35,13 @@ models:
       - name: statistic
         description: >
           What changed most clearly when it opened: `mean`, `size`, `deviation`, `correlation` or `balanced_score`. Where the
-          input changed: `missing_share`, `stuck_share`, `new_category_share`, `value_size` or `value_mean`.
+          input changed: `missing_share`, `stuck_share`, `new_value_share`, `value_size`, `value_mean` or `label_correlation`.
       - name: value_before
         description: That statistic's baseline.
       - name: value_after
         description: Its value in the period that opened the incident.
       - name: is_confirmed
-        description: Whether labels have shown that the feature lost nearly all of its worth, or does harm.
+        description: Whether labels have shown that the feature lost nearly all of its worth, or part of it to a broken input, or does harm.
       - name: damage
         description: >
           What the feature was worth before, less what it is worth on labelled_rows, per prediction. Higher is worse.

@@ -42,22 +42,23 @@ padded as (
 ),
 
 -- `tolerance` times feature_audit_min_shift is the least swing. `sway` is how far the rest of the model can take it along.
--- `trouble` is the direction that counts, or 0 for both. One period must be `spike` of the baseline's deviations out.
+-- `trouble` is the direction that counts, or 0 for both. One period must be `spike` of the baseline's deviations out,
+-- or three periods running `run` swings.
 -- Those with an `input_order` are about raw values, and the first that shifted says what happened.
--- Only a break opens an incident by itself, since real inputs drift.
-statistics (statistic, is_ratio, tolerance, sway, trouble, spike, input_order, is_break) as (
+statistics (statistic, is_ratio, tolerance, sway, trouble, spike, run, input_order, is_break) as (
 
     values
-    ('mean', false, 0.33e0, 0.5e0, 0, 6, null, false),
-    ('size', false, 0.33e0, 0.5e0, 0, 6, null, false),
-    ('deviation', true, 1.33e0, 0e0, 0, 6, null, false),
-    ('correlation', true, 0.2e0, 0.5e0, 0, 6, null, false),
-    ('balanced_score', false, 0.27e0, 0e0, -1, 6, null, false),
-    ('missing_share', true, 0.33e0, 0e0, 1, 3, 1, true),
-    ('stuck_share', true, 0.33e0, 0e0, 1, 3, 2, true),
-    ('new_category_share', true, 0.33e0, 0e0, 1, 4, 3, true),
-    ('value_size', true, 1.33e0, 0e0, 0, 4, 4, true),
-    ('value_mean', true, 0e0, 0e0, 0, 6, 5, false)
+    ('mean', false, 0.33e0, 0.5e0, 0, 6, 2.5e0, null, false),
+    ('size', false, 0.33e0, 0.5e0, 0, 6, 2.5e0, null, false),
+    ('deviation', true, 1.33e0, 0e0, 0, 6, 3e0, null, false),
+    ('correlation', true, 0.2e0, 0.5e0, 0, 6, 2.5e0, null, false),
+    ('balanced_score', false, 0.27e0, 0e0, -1, 6, 2.5e0, null, false),
+    ('missing_share', true, 0.33e0, 0e0, 1, 3, 2.5e0, 1, true),
+    ('stuck_share', true, 0.33e0, 0e0, 1, 3, 2.5e0, 2, true),
+    ('new_value_share', true, 0.33e0, 0e0, 1, 4, 2.5e0, 3, true),
+    ('value_size', true, 1.33e0, 0e0, 0, 4, 2.5e0, 4, true),
+    ('value_mean', true, 0e0, 0e0, 0, 6, 2.5e0, 5, false),
+    ('label_correlation', true, 0.2e0, 0e0, 0, 4, 1e0, 6, false)
 
 )
 
@@ -72,9 +73,11 @@ select
         when 'balanced_score' then padded.balanced_score
         when 'missing_share' then 1e0 * inputs.missing_count / inputs.row_count
         when 'stuck_share' then 1e0 * inputs.commonest_count / inputs.row_count
-        when 'new_category_share' then 1e0 * coalesce(new_categories.row_count, 0) / inputs.row_count
+        when 'new_value_share' then 1e0 * coalesce(new_categories.row_count, inputs.new_count, 0) / inputs.row_count
         when 'value_size' then case when inputs.log_size_count >= 10 then inputs.log_size_mean end
         when 'value_mean' then case when inputs.number_count >= 10 then inputs.number_mean end
+        when 'label_correlation'
+            then case when inputs.labelled_count >= 10 and padded.worth is not null then inputs.label_correlation end
     end as value,
     case statistics.statistic
         when 'mean' then power(padded.deviation, 2) / padded.effective_rows
@@ -85,16 +88,21 @@ select
         when 'value_size' then inputs.log_size_variance / inputs.log_size_count
         when 'value_mean'
             then inputs.number_variance * greatest(1e0 / inputs.number_count, power({{ number_setting('min_shift') }}, 2))
+        -- Twice its error, since one swing is enough.
+        when 'label_correlation' then 4e0 / inputs.labelled_count
         else 0.25e0 / inputs.row_count
     end as sampling_variance,
     case statistics.statistic
-        when 'new_category_share' then '"' || new_categories.category || '"'
-        when 'stuck_share'
-            then coalesce(
-                '"' || inputs.commonest_category || '"',
-                {{ number_text('inputs.commonest_number', 'coalesce(nullif(abs(inputs.commonest_number), 0) / 1e2, 1)') }}
-            )
-    end as named_value
+        when 'new_value_share' then {{ value_text('new_categories.category', 'inputs.new_number') }}
+        when 'stuck_share' then {{ value_text('inputs.commonest_category', 'inputs.commonest_number') }}
+    end as named_value,
+    -- Real inputs drift, reach new numbers and dwell on some. Those changes only explain a shift.
+    case statistics.statistic
+        when 'value_mean' then false
+        when 'stuck_share' then 10 * inputs.commonest_count >= 9 * inputs.row_count
+        when 'new_value_share' then new_categories.category is not null
+        else true
+    end as can_open
 from padded
 cross join statistics
 left join inputs on {{ same_keys('padded', 'inputs', keys) }}

@@ -10,7 +10,9 @@ with aftermath as (
         power(mean - first_value(mean) over ({{ since_shift }}), 2)
         + power(deviation - first_value(deviation) over ({{ since_shift }}), 2)
         < power(mean - first_value(usual_mean) over ({{ since_shift }}), 2)
-        + power(deviation - first_value(usual_deviation) over ({{ since_shift }}), 2) as is_displaced,
+        + power(deviation - first_value(usual_deviation) over ({{ since_shift }}), 2)
+        or label_correlation / nullif(first_value(lost_correlation) over ({{ since_shift }}), 0) < 0.5 as is_displaced,
+        {{ any_true('stands_out and has_input_broken') }} over ({{ since_shift }}) as is_after_break,
         first_value(usual_worth) over ({{ since_shift }}) as worth_before,
         first_value(greatest(worth_stddev, worth_stderr)) over ({{ since_shift }}) as worth_noise,
         first_value(baseline_length) over ({{ since_shift }}) as periods_before,
@@ -22,6 +24,7 @@ with aftermath as (
 ),
 
 -- Harm that no single period shows can add up, while a feature that used to help stays where it shifted to.
+-- A sound input may come to be worth less, but a broken one answers for any loss that matters.
 pooled as (
 
     select
@@ -30,7 +33,7 @@ pooled as (
         worth_before * sqrt(periods_before) > 2.5 * worth_noise
         and (worth_before - worth_since) * sqrt(periods_since) > 2.5 * worth_noise
         and worth_before - worth_since > least_damage
-        and worth_since < worth_before / 10 as has_added_up
+        and (worth_since < worth_before / 10 or is_after_break) as has_added_up
     from aftermath
 
 ),
@@ -57,7 +60,10 @@ states as (
         or period_number <= max(case when has_harmed_since_shift then period_number else 0 end) over (
             partition by {{ model_keys() | join(', ') }}, feature, last_upheaval
         ) as is_harming,
-        coalesce(sound_worth, worth_before) - worth as damage
+        coalesce(sound_worth, worth_before) - worth as damage,
+        -- Labels do not clear a broken input while they hint at a loss that they cannot yet confirm.
+        is_labelled and not coalesce(is_after_break and stays_displaced and worth_before - worth_since > least_damage, false)
+            as is_settled
     from confirmed
 
 ),
@@ -66,9 +72,9 @@ events as (
 
     select
         *,
-        is_news or (stands_out and (is_harming or not is_labelled)) as opens,
+        is_news or (stands_out and (is_harming or not is_settled)) as opens,
         not is_harming and (
-            is_labelled
+            is_settled
             -- A blip: gone in the very next period.
             or (is_as_before and period_number = last_news + 1)
             -- No label will ever tell, and the shift has become the baseline.

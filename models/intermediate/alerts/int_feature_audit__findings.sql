@@ -1,5 +1,6 @@
 {%- set series = model_keys() | join(', ') -%}
 {%- set keys = model_keys() + ['period_number', 'feature'] -%}
+{%- set last_three = 'partition by ' ~ series ~ ', feature order by period_number rows 2 preceding' -%}
 
 with features as (
 
@@ -63,8 +64,8 @@ evidence as (
             false
         ) as stands_out,
         {% for column in [
-            'has_shifted', 'has_input_changed', 'has_input_broken', 'named_value', 'shifted_count',
-            'is_silent', 'is_new', 'is_as_before', 'suspicion', 'distance',
+            'has_shifted', 'has_jumped', 'has_input_changed', 'has_input_broken', 'has_broken_anew', 'named_value', 'shifted_count',
+            'is_silent', 'is_new', 'is_as_before', 'suspicion', 'distance', 'label_correlation', 'lost_correlation',
             'usual_size', 'usual_mean', 'usual_deviation', 'statistic', 'z_score', 'value_before', 'value_now',
         ] -%}
             shifts.{{ column }}{{ ',' if not loop.last }}
@@ -76,18 +77,27 @@ evidence as (
 
 ),
 
--- A shift is news unless it goes on from the two periods before.
+breaks as (
+
+    select
+        *,
+        stands_out and has_input_broken and (
+            coalesce(has_broken_anew, false)
+            or count(case when stands_out and has_input_broken then 1 end) over ({{ last_three }}) = 1
+        ) as is_new_break
+    from evidence
+
+),
+
+-- A shift is news unless it goes on from the two periods before, without a further jump.
 news as (
 
     select
         *,
-        stands_out and count(case when stands_out then 1 end) over (
-            partition by {{ series }}, feature order by period_number rows 2 preceding
-        ) = 1 as is_news,
-        coalesce(has_input_broken, false) and count(case when has_input_broken then 1 end) over (
-            partition by {{ series }}, feature order by period_number rows 2 preceding
-        ) = 1 as is_new_break
-    from evidence
+        is_new_break or (
+            stands_out and (coalesce(has_jumped, false) or count(case when stands_out then 1 end) over ({{ last_three }}) = 1)
+        ) as is_news
+    from breaks
 
 ),
 

@@ -7,7 +7,7 @@ models:
       - name: stands_out
         description: Whether the feature shifted, and is neither an echo nor a lesser part of a broad drift.
       - name: is_news
-        description: Whether it stands out, and did not in the two periods before.
+        description: Whether it stands out, and either did not in the two periods before, or has jumped or broken anew.
       - name: last_news
         description: The number of the last period so far with such news, or 0.
       - name: last_upheaval

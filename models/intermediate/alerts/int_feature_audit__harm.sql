@@ -53,6 +53,7 @@ headrooms as (
 ),
 
 -- One fair period may be luck. A recovery is beyond doubt, or complete, or three periods long.
+-- A period is also fair if its damage is too small to matter.
 recoveries as (
 
     select
@@ -60,7 +61,7 @@ recoveries as (
         not collapses and (
             headroom >= 2 * worth_stderr
             or worth >= sound_worth
-            or count(case when headroom >= 0 then 1 end) over (
+            or count(case when headroom >= 0 or sound_worth - worth < naive_loss / 100 then 1 end) over (
                 partition by {{ series }}, feature order by period_number rows 2 preceding
             ) = 3
         ) as recovers

@@ -5,7 +5,7 @@ models:
       - name: collapses
         description: Whether the feature's worth fell by 2.5 swings in this period, to under a tenth of its baseline.
       - name: recovers
-        description: Whether labels show a feature that once collapsed to be worth that tenth again.
+        description: Whether labels show a feature that once collapsed to be worth that tenth again, or to have lost next to nothing.
       - name: is_worthless
         description: Whether they show it to be worth less.
       - name: is_harmed
@@ -17,7 +17,9 @@ models:
 
 unit_tests:
   - name: harm_outlasts_missing_labels_and_one_fair_period
-    description: Half the worth is no collapse. After one, neither a period without labels nor a doubtful one is a recovery.
+    description: >
+      Half the worth is no collapse. After one, neither a period without labels nor a doubtful one is a recovery. Three
+      periods whose damage is too small to matter are one.
     model: int_feature_audit__harm
     config:
       enabled: "{{ project_name == 'feature_audit' and not var('feature_audit_path', false) and not var('feature_audit_relation', false) }}"
@@ -35,6 +37,10 @@ unit_tests:
           7,0.03,0.01,0.69
           8,-0.3,0.01,0.69
           9,0.2,0.01,0.69
+          10,-0.9,0.01,0.69
+          11,0.01,0.01,20
+          12,0.01,0.01,20
+          13,0.01,0.01,20
     expect:
       format: csv
       rows: |
@@ -48,3 +54,7 @@ unit_tests:
         7,true
         8,true
         9,false
+        10,true
+        11,true
+        12,true
+        13,false

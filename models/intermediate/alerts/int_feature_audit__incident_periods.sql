@@ -38,7 +38,7 @@ known as (
         period_start,
         next_period_start,
         feature,
-        is_labelled,
+        is_settled,
         has_shifted,
         shifted_count,
         coalesce(suspicion, 0) as suspicion,
@@ -76,7 +76,7 @@ kinds as (
             when worth < 0 and coalesce(errors_caused > errors_prevented, true) then 'turned_harmful'
             else change
         end as kind,
-        case when is_confirmed or is_labelled then 'open' else 'awaiting_labels' end as status
+        case when is_confirmed or is_settled then 'open' else 'awaiting_labels' end as status
     from known
 
 )
@@ -96,7 +96,7 @@ select
                     ''
                 ) || '.'
         when kinds.is_confirmed then 'Labels showed harm before that, and have not cleared it.'
-        when kinds.is_labelled then 'Labels show no clear harm.'
+        when kinds.is_settled then 'Labels show no clear harm.'
         else 'Labels have yet to show whether it does harm.'
     end as message,
     coalesce(kinds.period_start = versions.live_period_start, false) as is_latest_period,

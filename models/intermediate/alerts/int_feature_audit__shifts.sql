@@ -62,6 +62,7 @@ distances as (
     select
         *,
         (value - usual_value) / swing as z,
+        abs(value - lag(value) over ({{ history }})) > 4 * swing as is_sudden,
         (value - lag(usual_value, 2) over ({{ history }})) / lag(swing, 2) over ({{ history }}) as earlier_z,
         (min(value) over ({{ last_three }}) - lag(usual_value, 2) over ({{ history }}))
         / lag(swing, 2) over ({{ history }}) as run_above,
@@ -76,19 +77,21 @@ distances as (
 
 ),
 
--- 1 is the limit: 4 swings at once, or 2.5 in three periods running. Real data has spikes, so one period must also
--- be several of the baseline's deviations out. A value is stuck once nine rows in ten have it, and rescaled at four times.
+-- 1 is the limit: 4 swings at once, or fewer in three periods running. Real data has spikes, so one period must also
+-- be several of the baseline's deviations out. An input must change fourfold to be stuck in part, rescaled or cut loose.
 strengths as (
 
     select
         *,
         case
             when trouble * z < 0 then 0
-            when statistic = 'stuck_share' and value < 0.9 then 0
+            when statistic = 'stuck_share' and not can_open and (value < 4 * usual_value or named_value is null) then 0
             when statistic = 'value_size' and abs(value - usual_value) < ln(4) then 0
+            when statistic = 'label_correlation' and (abs(usual_value) < swing / 2 or value / nullif(usual_value, 0) > 0.25)
+                then 0
             else greatest(
                 abs(value - usual_value) / greatest(least(spike, 4) * swing, spike * baseline_stddev),
-                coalesce(greatest(run_above, run_below), 0) / 2.5
+                coalesce(greatest(run_above, run_below), 0) / run
             )
         end as strength
     from distances
@@ -116,7 +119,9 @@ select
     {{ series }},
     period_number,
     feature,
-    max(case when input_order is null or is_break then strength end) > 1 as has_shifted,
+    max(case when can_open then strength end) > 1 as has_shifted,
+    {{ any_true('can_open and strength > 1 and is_sudden') }} as has_jumped,
+    {{ any_true('is_break and strength > 1 and is_sudden') }} as has_broken_anew,
     {{ any_true('input_order is not null and strength > 1') }} as has_input_changed,
     {{ any_true('is_break and strength > 1') }} as has_input_broken,
     {{ any_true("statistic = 'balanced_score' and strength > 1") }} as has_lost_score,
@@ -129,6 +134,8 @@ select
     max(case when statistic = 'size' then usual_size end) as usual_size,
     max(case when statistic = 'mean' then usual_value end) as usual_mean,
     max(case when statistic = 'mean' then usual_deviation end) as usual_deviation,
+    max(case when statistic = 'label_correlation' then value end) as label_correlation,
+    max(case when statistic = 'label_correlation' and strength > 1 then usual_value end) as lost_correlation,
     max(case when clarity = 1 then statistic end) as statistic,
     max(case when clarity = 1 then abs(z) end) as z_score,
     max(case when clarity = 1 then named_value end) as named_value,

@@ -5,6 +5,10 @@ models:
     columns:
       - name: has_shifted
         description: Whether a statistic is far from its baseline, or has been fairly far for three periods.
+      - name: has_jumped
+        description: Whether such a statistic is also 4 swings from the period before. `has_broken_anew` is the same for breaks.
+      - name: lost_correlation
+        description: The usual `label_correlation`, if it is among those that shifted.
       - name: has_lost_score
         description: Whether the balanced score is among those that shifted.
       - name: is_as_before

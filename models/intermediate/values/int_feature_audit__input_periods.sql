@@ -1,7 +1,18 @@
 {%- set series = model_keys() | join(', ') -%}
 {%- set is_named = "category not in ('" ~ missing_label() ~ "', '" ~ other_label() ~ "')" -%}
+{%- set period = 'partition by ' ~ series ~ ', period_start, feature' %}
 
-with cells as (
+-- Of several classes, the last stands for the label.
+with labelled as (
+
+    select
+        *,
+        max(true_class) over (partition by {{ series }}) as last_class
+    from {{ ref('int_feature_audit__value_statistics') }}
+
+),
+
+cells as (
 
     select
         {{ series }},
@@ -10,8 +21,10 @@ with cells as (
         category,
         low,
         high,
-        sum(row_count) as row_count
-    from {{ ref('int_feature_audit__value_statistics') }}
+        sum(row_count) as row_count,
+        sum(case when true_class = last_class then row_count end) as positive_count,
+        sum(case when true_class != last_class then row_count end) as negative_count
+    from labelled
     group by {{ series }}, period_start, feature, category, low, high
 
 ),
@@ -31,8 +44,34 @@ measured as (
         (low + high) / 2 as number,
         case when low != 0 then ln(abs(low + high) / 2) end as log_size,
         case when low = high or {{ is_named }} then row_count else 0 end as alike_count,
-        sum(row_count) over (partition by {{ series }}, period_start, feature) as period_rows
+        dense_rank() over (partition by {{ series }}, feature order by period_start nulls first) as period_number
     from cells
+
+),
+
+-- A number is new in the first two periods that have it, if it lies beyond all before.
+novelties as (
+
+    {% set before %}partition by {{ series }}, feature order by period_number range between unbounded preceding and 2 preceding{% endset -%}
+    select
+        *,
+        case
+            when low = high and row_count >= 10 and (low < min(low) over ({{ before }}) or low > max(high) over ({{ before }}))
+                then row_count
+        end as new_count
+    from measured
+
+),
+
+-- A value is named only if ten rows have it, or most.
+leaders as (
+
+    select
+        *,
+        alike_count = max(alike_count) over ({{ period }})
+        and (alike_count >= 10 or 2 * alike_count > sum(row_count) over ({{ period }})) as is_commonest,
+        new_count = max(new_count) over ({{ period }}) as is_commonest_new
+    from novelties
 
 ),
 
@@ -45,15 +84,23 @@ periods as (
         sum(row_count) as row_count,
         sum(case when category = '{{ missing_label() }}' then row_count else 0 end) as missing_count,
         max(alike_count) as commonest_count,
-        max(case when 2 * alike_count > period_rows then low end) as commonest_number,
-        max(case when 2 * alike_count > period_rows then category end) as commonest_category,
+        max(case when is_commonest then low end) as commonest_number,
+        max(case when is_commonest then category end) as commonest_category,
+        min(number) as least_number,
+        max(number) as greatest_number,
+        max(new_count) as new_count,
+        max(case when is_commonest_new then low end) as new_number,
+        {% for class in ['positive', 'negative'] -%}
+            sum(case when number is not null then {{ class }}_count end) as {{ class }}_count,
+            sum({{ class }}_count * number) as {{ class }}_total,
+        {% endfor -%}
         {% for measure in ['number', 'log_size'] -%}
             sum(case when {{ measure }} is not null then row_count end) as {{ measure }}_count,
             sum(row_count * {{ measure }}) as {{ measure }}_total,
             {{ spread_of(measure, '(case when ' ~ measure ~ ' is not null then row_count * 1e0 end)') }} as {{ measure }}_spread
             {{- ',' if not loop.last }}
         {% endfor %}
-    from measured
+    from leaders
     group by {{ series }}, period_start, feature
 
 ),
@@ -92,6 +139,13 @@ select
     commonest_count,
     commonest_number,
     commonest_category,
+    new_count,
+    new_number,
+    positive_count + negative_count as labelled_count,
+    (positive_total / positive_count - negative_total / negative_count)
+    * sqrt(1e0 * positive_count * negative_count) / (positive_count + negative_count)
+    / case when number_spread > 0 and least_number < greatest_number then sqrt(number_spread / number_count) end
+        as label_correlation,
     number_count,
     number_total / number_count as number_mean,
     number_spread / number_count as number_variance,
