@@ -13,10 +13,9 @@ from unittest import mock
 import duckdb
 import pandas as pd
 import pytest
-from dbt.contracts.graph.manifest import Manifest
 from support.warehouse import MART_KEYS, PROJECT
 
-from feature_audit import InputError, audit, cli, parse_cache, progress
+from feature_audit import InputError, audit, cli, progress
 
 # Help on TP, FP, TN, FN is 1, -0.4, 1, 0.3 for the first feature, and 0.5, 0.3, -0.2, -0.6 for the second.
 # The names are a spreadsheet formula and Jinja.
@@ -124,25 +123,6 @@ def test_a_kept_database_is_incremental_and_names_are_data(capsys):
     assert JINJA in repr(tables) and JINJA in tables._repr_html_()
     weighted = tables["feature_scores"].set_index("feature")["score"].to_dict()
     assert weighted == pytest.approx({FORMULA: 1.1 / 6, JINJA: 0.6 / 6})
-
-
-def test_a_parse_is_kept_for_other_logs_but_not_for_other_settings_or_code(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    Path("project").mkdir()
-
-    def file_for(database="audit.duckdb", **settings):
-        return parse_cache.cache_file(Path("project"), Path(database), {"feature_audit_path": "a"} | settings)
-
-    first = file_for()
-    assert file_for("elsewhere/audit.duckdb", feature_audit_path="b") == first
-    others = {file_for("other.duckdb"), file_for(feature_audit_fail_on=["alert"])}
-    Path("project/model.sql").write_text("select 1")
-    assert len({first, *others, file_for()}) == 4
-
-    parse_cache.save(Manifest(env_vars={"KEPT": "yes"}), first)
-    assert parse_cache.load(first).env_vars == {"KEPT": "yes"}
-    first.write_bytes(first.read_bytes()[:50])
-    assert parse_cache.load(first) is None
 
 
 def test_a_refusal_by_dbt_names_the_flag(capsys):

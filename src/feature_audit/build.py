@@ -5,9 +5,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,11 +14,9 @@ from feature_audit.errors import AuditError, InputError
 from feature_audit.marts import Row, fetch_rows, open_marts
 from feature_audit.project import project_dir
 from feature_audit.settings import PREFIX, Settings
+from feature_audit.workers import OnProgress, run_job
 
 DEMO = "seeds/feature_audit_demo.csv"
-
-# Called with the model that is starting, how many are done, and how many there are.
-OnProgress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
@@ -70,50 +65,15 @@ def _prepare(database: Path) -> None:
 
 
 def _run_worker(settings: Settings, database: Path, on_progress: OnProgress | None) -> dict[str, Any]:
-    # The user's DBT_TARGET and the like are meant for their own project.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("DBT_")}
-    environment |= {"FEATURE_AUDIT_DB": str(database.absolute()), "DO_NOT_TRACK": "1"}
-
-    with TemporaryDirectory(prefix="feature_audit_") as scratch, Path(scratch, "stderr").open("w+") as stderr:
+    with TemporaryDirectory(prefix="feature_audit_") as scratch:
         _copy_project(Path(scratch))
         # Only a log that no setting names is known as the demo, and kept apart from a user's history.
         if settings["path"] == glob.escape(str(project_dir() / DEMO)):
             shutil.copytree((project_dir() / DEMO).parent, Path(scratch, DEMO).parent)
             settings = {name: value for name, value in settings.items() if name != "path"}
-        job = {
-            "project": scratch,
-            "vars": {PREFIX + name: value for name, value in settings.items()},
-            "options": [
-                *("--project-dir", scratch, "--profiles-dir", scratch),
-                *("--log-level", "none", "--log-level-file", "none"),
-                *("--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"),
-            ],
-        }
-        # A file, since thousands of feature names would not fit on a command line.
-        job_file = Path(scratch, "job.json")
-        job_file.write_text(json.dumps(job, default=_as_json))
-        command = [sys.executable, "-P", "-m", "feature_audit.worker"]
-        with (
-            job_file.open() as stdin,
-            subprocess.Popen(
-                command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment
-            ) as worker,
-        ):
-            try:
-                for line in worker.stdout or ():
-                    message: dict[str, Any] = json.loads(line) if line.startswith(b'{"') else {}
-                    if "node" in message and on_progress:
-                        on_progress(message["node"], message["done"], message["total"])
-                    elif "gates" in message or "error" in message:
-                        worker.wait()
-                        return message
-            except BaseException:
-                worker.kill()
-                raise
-        stderr.seek(0)
-        last_words = stderr.read().strip().rpartition("\n")[2]
-    hint = "It may have run out of memory: set FEATURE_AUDIT_MEMORY_LIMIT, for example to 2GB."
-    raise AuditError(f"dbt stopped with status {worker.returncode}. {last_words or hint}")
+        variables = {PREFIX + name: value for name, value in settings.items()}
+        job = {"project": scratch, "database": database.absolute(), "variables": variables}
+        return run_job(json.dumps(job, default=_as_json), on_progress)
 
 
 def _copy_project(target: Path) -> None:
@@ -128,6 +88,7 @@ def _copy_project(target: Path) -> None:
         copy = target / file.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
+    shutil.copy(Path(__file__).with_name("materializations.sql"), target / "macros")
 
 
 def _as_json(value: Any) -> Any:

@@ -1,48 +1,67 @@
-"""Keeps the parsed dbt project between calls, since parsing takes as long as auditing a small log."""
+"""Keeps what dbt made of the project between calls, since that takes longer than auditing a small log."""
 
 import contextlib
 import hashlib
 import json
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any
+from typing import Any, TypeVar
 
-from dbt.contracts.graph.manifest import Manifest
 from platformdirs import user_cache_path
 
-KEPT = 20
+from feature_audit.settings import PREFIX
+
+KEPT = 40
+
+# Only these settings change a ref() or a config().
+PARSED_SETTINGS = ("task", "sign", "fail_on")
+
+T = TypeVar("T")
 
 
-def cache_file(project: Path, database: Path, variables: Mapping[str, Any]) -> Path:
-    """Named by all that parsing depends on. Of a log's path, only its presence counts."""
+def cache_files(project: Path, database: Path, variables: Mapping[str, Any]) -> tuple[Path, Path]:
+    """For the parsed project and for its compiled SQL, each named by all that it depends on."""
+    files = sorted(project.rglob("*.sql")) + sorted(project.rglob("*.yml"))
+    code = {str(file.relative_to(project)): file.read_text(encoding="utf-8") for file in files}
+    read = re.findall(r"""env_var\(\s*['"](?!FEATURE_AUDIT_DB)(\w+)""", "".join(code.values()))
+    shared = [
+        version("dbt-core"),
+        version("dbt-duckdb"),
+        database.name,
+        code,
+        [os.getenv(name) for name in read],
+    ]
+    # Of a log's path, only its presence counts.
     settings = {
         name: value is not None if name.endswith("_path") else value for name, value in variables.items()
     }
-    digest = hashlib.sha256(
-        json.dumps([version("dbt-core"), version("dbt-duckdb"), database.name, settings]).encode()
-    )
-    for file in sorted(project.rglob("*.sql")) + sorted(project.rglob("*.yml")):
-        digest.update(bytes(file.relative_to(project)) + file.read_bytes())
-    return user_cache_path("feature_audit") / "parsed" / f"{digest.hexdigest()}.msgpack"
+    parsed = [settings.get(PREFIX + name) for name in PARSED_SETTINGS]
+    return _named([shared, parsed], ".msgpack"), _named([shared, settings], ".json")
 
 
-def load(file: Path) -> Manifest | None:
+def _named(key: Any, suffix: str) -> Path:
+    digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()
+    return user_cache_path("feature_audit") / "parsed" / (digest + suffix)
+
+
+def load(file: Path, decode: Callable[[bytes], T]) -> T | None:
     try:
-        manifest: Manifest = Manifest.from_msgpack(file.read_bytes())
-    # Whatever is wrong with the file, parsing again mends it.
+        return decode(file.read_bytes())
+    # Whatever is wrong with the file, doing the work again mends it.
     except Exception:
         return None
-    return manifest
 
 
-def save(manifest: Manifest, file: Path) -> None:
+def save(file: Path, content: bytes) -> None:
     # A home folder may be read-only.
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=file.parent, delete=False) as unfinished:
-            unfinished.write(manifest.to_msgpack())
+            unfinished.write(content)
         Path(unfinished.name).replace(file)
         for old in sorted(file.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-KEPT]:
             old.unlink()

@@ -9,7 +9,7 @@ from threading import Event, Thread
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from feature_audit.build import OnProgress
+from feature_audit.workers import OnProgress
 
 _SECONDS_BETWEEN_LINES = 20.0
 
