@@ -220,11 +220,15 @@ def test_the_latest_long_row_says_what_the_prediction_was(warehouse, tmp_path):
         "prediction_id,label,probability,feature,contribution,loaded_at\n"
         "1,1,0.8,a,0.5,2026-01-01\n1,1,0.8,b,0.7,2026-01-01\n1,0,0.4,a,-0.9,2026-01-02\n"
         "2,1,0.8,a,0.5,2026-01-01\n2,0,0.8,b,0.7,2026-01-01\n"
+        "3,1,0.8,a,1,2026-01-01\n3,1,0.8,a,2,2026-01-01\n3,1,0.8,a2,5,2026-01-01\n"
+        "3,1,0.8,a,3,2026-01-01 00:00:00.5\n3,1,0.8,a,3,2026-01-01 00:00:00.5\n"
+        "4,1,0.8,a,1,2026-01-01\n4,1,0.8,a,2,2026-01-02\n4,1,0.8,a,3,2026-01-02\n"
     )
-    corrected, contested = read(warehouse, tmp_path / "log.csv").itertuples()
+    corrected, contested, settled, unsettled = read(warehouse, tmp_path / "log.csv").itertuples()
     assert (corrected.true_class, corrected.probability) == ("negative", 0.4)
     assert corrected.values == {"a": -0.9, "b": 0.7}
     assert "rows that differ" in contested.rejection
+    assert settled.values == {"a": 3, "a2": 5} and '"a" appears twice' in unsettled.rejection
 
 
 def test_long_rows_as_people_type_them(warehouse, tmp_path):

@@ -131,6 +131,12 @@
     from {{ relation }}
 {%- endmacro %}
 
+{# One integer holds the time and a hash of the number, since the greatest of records is slow to find. #}
+{% macro duckdb__latest_differ(number, time) -%}
+    {%- set start = '(cast(epoch_us(' ~ time ~ ') + 4611686018427387904 as uhugeint) << 64)' -%}
+    xor(max({{ start }} | hash({{ number }})), max({{ start }} | ~hash({{ number }}))) != 18446744073709551615
+{%- endmacro %}
+
 {% macro duckdb__same_value(value) %}first({{ value }}){% endmacro %}
 
 {# A filter would cost more than the rows that it skips. #}
@@ -207,3 +213,5 @@
 {% endmacro %}
 
 {% macro duckdb__checksummed_rows() %}{{ return(250000) }}{% endmacro %}
+
+{% macro duckdb__chunk_scale() %}{{ return(1) }}{% endmacro %}

@@ -18,7 +18,6 @@
     {%- endfor %}
     {%- set loaded = 'coalesce(loaded_at, ' ~ time_literal('1900-01-01 00:00:01') ~ ')' %}
     {%- set name = field('e.name') %}
-    {%- set is_later = field('other.name') ~ ' = ' ~ name ~ ' and ' ~ field('other.loaded', utc_type()) ~ ' > ' ~ field('e.loaded', utc_type()) %}
 
     -- The rows of a prediction are gathered, wherever and whenever they were loaded. The latest says what it was.
     with gathered as (
@@ -40,7 +39,7 @@
             end as row_problem,
             {% for list, fields in lists.items() -%}
                 array_agg({{ record_of(dict(
-                    fields, name=["coalesce(feature, '')", dbt.type_string()], loaded=['loaded_at', utc_type()]
+                    fields, name=["coalesce(feature, '')", dbt.type_string()], loaded=[loaded, utc_type()]
                 )) }}) as {{ list }}{{ ',' if not loop.last }}
             {% endfor %}
         from {{ log_rows }}
@@ -58,21 +57,36 @@
     ),
 
     -- Identical rows count once. Of a feature's other rows, the latest loaded wins.
+    deduplicated as (
+
+        select
+            {% for list in lists -%}
+                case when has_repeats then {{ list_distinct(list) }} end as distinct_{{ list }},
+            {% endfor -%}
+            *
+        from marked
+
+    ),
+
+    ordered as (
+
+        select
+            {% for list in lists -%}
+                case when has_repeats then {{ by_name_and_load('distinct_' ~ list) }} end as ordered_{{ list }},
+            {% endfor -%}
+            *
+        from {{ computed_once('deduplicated') }}
+
+    ),
+
     latest as (
 
         select
-            *,
             {% for list in lists -%}
-                case
-                    when has_repeats then {{ list_filter(
-                        list_distinct(list),
-                        'e',
-                        list_length(list_filter('entries', 'other', is_later)) ~ ' = 0'
-                    ) }}
-                    else {{ list }}
-                end as latest_{{ list }}{{ ',' if not loop.last }}
-            {% endfor %}
-        from marked
+                case when has_repeats then {{ latest_loads('ordered_' ~ list) }} else {{ list }} end as latest_{{ list }},
+            {% endfor -%}
+            *
+        from {{ computed_once('ordered') }}
 
     ),
 

@@ -11,7 +11,9 @@
     select * from ({{ select_period_checks() }}) as checks
     {% if is_incremental() and is_building() %}where check_id not in (select check_id from {{ this }}){% endif %}
 {%- endset %}
-{%- set in_those_periods = narrow_log(gathered_rows, periods_to_check, ['period_start']) %}
+{#- Long rows are gathered by id and slice, so an id can repeat only where a period has several slices. #}
+{%- set is_gathered = has_long_rows(ref('stg_feature_audit__log_rows')) and setting('period') == slice_unit() %}
+{%- set in_those_periods = '1 = 0' if is_gathered else narrow_log(gathered_rows, periods_to_check, ['period_start']) %}
 
 with periods as (
 
