@@ -1,19 +1,14 @@
 """A plain `dbt run` gives what a build from nothing gives, and scans no more than it must."""
 
-import json
 import os
 import random
-import signal
-import subprocess
-import sys
-from pathlib import Path
 
 import duckdb
 import pandas as pd
 import pytest
 from support import logs
 from support.compare import assert_same_marts, assert_same_table
-from support.warehouse import MART_KEYS, PROJECT, Warehouse
+from support.warehouse import MART_KEYS, Warehouse
 
 STATEFUL_MARTS = ["feature_score_history", "harmful_predictions", "input_audit"]
 
@@ -216,17 +211,7 @@ def test_a_killed_run(warehouse, tmp_path):
     lake = Lake(tmp_path, 2)
     warehouse.score(**lake.settings)
     lake.corrected_contributions()
-    settings = json.dumps({f"feature_audit_{name}": v for name, v in lake.settings.items()}, default=str)
-    command = [Path(sys.executable).with_name("dbt"), "run", "--vars", settings]
-    command += ["--target-path", tmp_path / "target", "--log-path", tmp_path / "logs"]
-    environment = {**os.environ, "FEATURE_AUDIT_DB": str(warehouse.database), "PYTHONUNBUFFERED": "1"}
-    with subprocess.Popen(
-        command, cwd=PROJECT, env=environment, stdout=subprocess.PIPE, text=True
-    ) as process:
-        next(line for line in process.stdout if "START" in line and "scanned_batches" in line)
-        process.kill()
-
-    assert process.returncode == -signal.SIGKILL
+    warehouse.kill_at("START.*scanned_batches", **lake.settings)
     assert_same_marts(
         warehouse.run(**lake.settings).marts(), Warehouse(tmp_path / "fresh").run(**lake.settings).marts()
     )

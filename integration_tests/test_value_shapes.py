@@ -70,11 +70,15 @@ SHAPES = {
 
 def read(warehouse, path, **settings):
     """Each prediction's contributions and its values, as dicts."""
-    rows = warehouse.run("--select", "+stg_feature_audit__contributions", path=path, **settings).query("""
-        select *, coalesce(logged_number, try_cast(logged_text as double)) as number
-        from stg_feature_audit__contributions
+    warehouse.run("--select", "+stg_feature_audit__contributions", path=path, **settings)
+    query = """
+        select prediction_id, term, contribution, logged_text,
+            coalesce(logged_number, try_cast(logged_text as double)) as number
+        from {{ ref('stg_feature_audit__raw_values') }}
         where status = 'labelled' and term not like 'feature_audit %' and term != '(last array value)'
-    """)
+    """
+    shown = warehouse.dbt("show", "--inline", query, "--limit", "-1", path=path, **settings)
+    rows = warehouse.query(shown.result[0].node.compiled_code)
     rows["value"] = rows.number.astype(object).where(rows.number.notna(), rows.logged_text)
     rows = rows.astype(object).where(rows.notna(), None)
     return [

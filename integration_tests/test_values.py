@@ -24,7 +24,7 @@ def misled(phi, values):
 
 
 def planted():
-    """A day that is cut by itself, and small ones that are pooled, with weights and pending labels."""
+    """A large day and small ones, with weights and pending labels."""
     log = simulated(
         1, 9000, misled=misled, predicted_at=days(9000, 9).map(lambda day: max(day, days(9, 9)[5]))
     )
@@ -102,6 +102,18 @@ MODELS = {
     "no margin": simulated(2, 3000, weight=1.0)
     .eval("prediction = probability > 0.5")
     .assign(probability=np.nan),
+    "one thin day": pd.concat(
+        [
+            simulated(5, 10000, predicted_at=START, weight=1.0),
+            simulated(
+                6,
+                10000,
+                lambda values: values.assign(amount=values.amount.where(values.index < 15)),
+                predicted_at=START + pd.Timedelta("1D"),
+                weight=1.0,
+            ),
+        ]
+    ),
     "padded": simulated(2, 130, weight=1.0).assign(value_note=SPELLINGS * 10),
     "logged later": broken().pipe(
         lambda log: log.assign(
@@ -261,8 +273,9 @@ def test_the_statistics_of_an_input_are_those_of_its_rows(built, model, feature)
     for row, (start, day) in zip(found.itertuples(), log.groupby("predicted_at"), strict=True):
         values = day[f"value_{feature}"]
         earlier = log.loc[log.predicted_at < start - pd.Timedelta(days=1), values.name]
-        # Some take a cell's numbers for its middle.
+        # Some take a cell's numbers for their mean.
         errors = {"missing_share": 1e-9, "new_value_share": 1e-9, "value_mean": 0.03 * values.std()}
+        errors["value_size"] = 0.03 + 0.06 * np.log(values[values > 0]).std()
         for name, expected in alert_reference.input_statistics(values, day.label, earlier).items():
             assert getattr(row, name) == pytest.approx(expected, abs=errors.get(name, 0.03)), name
 
@@ -287,6 +300,23 @@ def test_no_table_holds_a_rare_category_or_a_value_beside_an_id(built):
         >= 10
     )
     assert len(stored.query("model_name == 'sound' and feature == 'note'")) <= 8 * 4
+
+
+def test_every_stored_span_of_numbers_is_shared_by_ten_predictions(built):
+    """A stored sum of one prediction's help can be matched to its id, which must not give its number away."""
+    cells = built.query("""
+        select model_name, feature, low, high, sum(row_count) as row_count, count(distinct mean) as means
+        from int_feature_audit__value_statistics where low is not null group by all
+    """)
+    assert cells.row_count.min() >= 10 and (cells.query("model_name == 'sound'").means == 1).all()
+    for cell in cells.query("model_name == 'planted'").itertuples():
+        assert MODELS["planted"][f"value_{cell.feature}"].between(cell.low, cell.high).sum() >= 10
+
+
+def test_a_day_with_a_handful_of_numbers_leaves_the_other_days_their_ranges(built):
+    found = scored(built, "one thin day", "amount").set_index("value_label")
+    assert (found.value_kind == "range").sum() >= 8
+    assert found.predictions[["(other)", "(missing)"]].tolist() == [15, 9985]
 
 
 def test_an_incremental_build_equals_a_fresh_one_and_frozen_values_outlive_their_logs(warehouse, tmp_path):

@@ -53,7 +53,7 @@
 {% macro select_no_rows(columns) -%}
     select
         {%- for name, type in columns.items() %}
-        cast(null as {{ {'text': dbt.type_string(), 'time': utc_type()}.get(type, type) }}) as {{ name }}{{ ',' if not loop.last }}
+        cast(null as {{ {'text': dbt.type_string(), 'time': utc_type(), 'double': double_type()}.get(type, type) }}) as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
     where 1 = 0
 {%- endmacro %}

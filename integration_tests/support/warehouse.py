@@ -6,6 +6,9 @@ import os
 import pickle
 import re
 import shutil
+import signal
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -133,6 +136,19 @@ class Warehouse:
         events = []
         self.run(*arguments, callbacks=[events.append], **settings)
         return "\n".join(event.info.msg for event in events if event.info.name == "JinjaLogInfo")
+
+    def kill_at(self, pattern, *arguments, **settings):
+        """Runs dbt as a process of its own, and kills it at the first line that matches."""
+        named = json.dumps({f"feature_audit_{name}": value for name, value in settings.items()}, default=str)
+        command = [Path(sys.executable).with_name("dbt"), "run", *arguments, "--vars", named]
+        command += ["--target-path", self.folder / "target", "--log-path", self.folder / "logs"]
+        environment = {**os.environ, "FEATURE_AUDIT_DB": str(self.database), "PYTHONUNBUFFERED": "1"}
+        with subprocess.Popen(
+            command, cwd=PROJECT, env=environment, stdout=subprocess.PIPE, text=True
+        ) as process:
+            next(line for line in process.stdout if re.search(pattern, line))
+            process.kill()
+        assert process.returncode == -signal.SIGKILL
 
     def score(self, *arguments, **settings):
         """Builds only feature_scores and input_audit, which is quicker."""

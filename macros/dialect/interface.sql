@@ -387,6 +387,11 @@
     {{ return(adapter.dispatch('checksummed_rows', 'feature_audit')()) }}
 {% endmacro %}
 
+{# How many times as much as one machine an engine scans in one statement. #}
+{% macro chunk_scale() %}
+    {{ return(adapter.dispatch('chunk_scale', 'feature_audit')()) }}
+{% endmacro %}
+
 {# Model config for a table that grows and shrinks by whole values of `key`. #}
 {% macro batch_storage(key) %}
     {{ return(adapter.dispatch('batch_storage', 'feature_audit')(key)) }}

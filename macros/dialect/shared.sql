@@ -130,6 +130,8 @@
 
 {% macro default__checksummed_rows() %}{{ return(20000) }}{% endmacro %}
 
+{% macro default__chunk_scale() %}{{ return(1000) }}{% endmacro %}
+
 {% macro default__batch_storage(key) %}{{ return({}) }}{% endmacro %}
 
 {% macro default__create_batched_table(relation, key, query) %}{{ get_create_table_as_sql(false, relation, query) }}{% endmacro %}

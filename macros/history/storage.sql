@@ -49,10 +49,25 @@
 {% endmacro %}
 
 
-{# What a refused or killed run appended was never accepted, and may be incomplete. #}
-{% macro discard_unaccepted_statistics() %}
-    {% set accepted = 'select batch_id from ' ~ ref('int_feature_audit__stored_batches') %}
-    {% do keep_only(this, 'batch_id', accepted) if may_write_history() and is_incremental() %}
+{#
+    A query for the batches in `this` that a run may build on: the accepted ones, and the whole ones of a killed run.
+    Those that reached the checks were refused, and the log may since have been mended in a way that no fingerprint shows.
+#}
+{% macro select_usable_batches(version) %}
+    {%- set checked = sibling(ref('int_feature_audit__accepted_batches'), 'scanned_batches') -%}
+    select batch_id from {{ ref('int_feature_audit__stored_batches') }}
+    {% if is_incremental() and is_reusable(this, 'stored_row_count') -%}
+        union all
+        select batch_id from {{ this }}
+        where
+            code_version = '{{ version }}'
+            and fingerprint in (select planned.fingerprint from {{ ref('int_feature_audit__planned_batches') }} as planned)
+            {% if has_column(checked, 'batch_id') -%}
+                and batch_id not in (select checked.batch_id from {{ checked }} as checked where checked.batch_id is not null)
+            {%- endif %}
+        group by batch_id
+        having count(*) = max(stored_row_count)
+    {%- endif %}
 {% endmacro %}
 
 

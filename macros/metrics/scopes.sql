@@ -33,12 +33,12 @@
 {% endmacro %}
 
 
-{# A cell's columns as one record, or an empty record of the same type. #}
-{% macro cell_record(is_empty=false) %}
+{# A cell's columns as one record. #}
+{% macro cell_record() %}
     {% set fields = {} %}
     {% for column in cell_columns() %}
         {% set type = utc_type() if column.endswith('_start') else dbt.type_string() %}
-        {% do fields.update({column: ['cast(null as ' ~ type ~ ')' if is_empty else column, type]}) %}
+        {% do fields.update({column: [column, type]}) %}
     {% endfor %}
     {{ return(record_of(fields)) }}
 {% endmacro %}

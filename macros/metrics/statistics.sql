@@ -49,3 +49,8 @@
 {% macro weight_factors(has_weights) %}
     {{ return({'w': 'weight * ', 'w2': 'weight * weight * '} if has_weights else {'w': '', 'w2': ''}) }}
 {% endmacro %}
+
+
+{% macro log_has_weights() %}
+    {{ return(query_rows('select 1 from ' ~ ref('stg_feature_audit__deliveries') ~ ' where has_weights limit 1') | length > 0) }}
+{% endmacro %}

@@ -6,6 +6,6 @@
 
 
 {# Whether a prediction is among that share of them, as picked by their ids. Those without an id all are. #}
-{% macro is_drawn(tie_breaker, share) -%}
-    ({{ tie_breaker }} <= {{ share }} * {{ number_literal(2 ** 32 * 1e-17) }} or {{ tie_breaker }} is null)
+{% macro is_drawn(id, share) -%}
+    ({{ id }} is null or {{ md5_prefix(id) }} <= {{ share }} * {{ number_literal(2 ** 32) }})
 {%- endmacro %}

@@ -1,13 +1,13 @@
 {# A feature's raw value is a number, a category or missing. None is unreadable. #}
 
-{# Selects `*` of a view of contributions, with each logged value as a `number` and its `octave`, or as a `category`. #}
-{% macro read_raw_values(contributions) -%}
+{# Selects `*` of a relation with `logged_number` and `logged_text`, and each logged value as a `number` and its `octave`, or as a `category`. #}
+{% macro read_raw_values(relation) -%}
     select
         *,
         case when abs(any_number) <= 1e100 then any_number end as number,
         case when abs(any_number) <= 1e100 then {{ octave_of('any_number') }} else 0 end as octave,
         case when abs(any_number) <= 1e100 then '' else coalesce({{ raw_category('any_number', 'logged_text') }}, '{{ missing_label() }}') end as category
-    from (select *, coalesce(logged_number, {{ raw_text_to_number('logged_text') }}) as any_number from {{ contributions }}) as numbers
+    from (select *, coalesce(logged_number, {{ raw_text_to_number('logged_text') }}) as any_number from {{ relation }}) as numbers
 {%- endmacro %}
 
 
@@ -51,40 +51,8 @@
 {%- endmacro %}
 
 
-{#
-    The raw values of the scored predictions in the batches that a query lists, and perhaps in some more.
-    A prediction without any leaves one term, which records that its batch was read.
-#}
-{% macro select_raw_values(relation, view, batches) -%}
-    {%- if has_raw_values() -%}
-        {{ read_raw_values(
-            '(select * from ' ~ relation ~ " where status in ('labelled', 'pending') and (has_values or term = 'feature_audit total') and "
-            ~ narrow_log(view, batches, model_keys() + ['slice_start']) ~ ') as scored'
-        ) }}
-    {%- else -%}
-        {{ read_raw_values('(' ~ select_no_values() ~ ') as nothing') }}
-    {%- endif -%}
-{%- endmacro %}
-
-
 {# The first staging view is asked, and no other is named, since Spark takes seconds to resolve the last. #}
 {% macro has_raw_values() %}{{ return(value_columns(ref('stg_feature_audit__log_rows')) or not execute) }}{% endmacro %}
-
-
-{% macro select_no_values() -%}
-    select
-        {% for column in ['tie_breaker', 'weight', 'contribution', 'help', 'loss', 'loss_reduction', 'logged_number'] -%}
-            {{ to_double('null') }} as {{ column }},
-        {% endfor -%}
-        {{ to_text('null') }} as term,
-        {{ to_text('null') }} as logged_text,
-        cast(null as bigint) as slice_id,
-        cast(null as bigint) as outcome_id,
-        false as is_decisive,
-        {{ cell_record(is_empty=true) }} as cell
-    from {{ ref('int_feature_audit__value_pools') }}
-    where 1 = 0
-{%- endmacro %}
 
 
 {% macro missing_label() %}(missing){% endmacro %}

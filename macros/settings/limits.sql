@@ -8,9 +8,12 @@
         'harmful_predictions_per_feature': 5,
         'category_length': 100,
         'categories_per_feature': 50,
-        'predictions_per_category': 10,
-        'pooled_batch_rows': 2000,
-        'gridded_batch_rows': 10000,
+        'predictions_per_value': 10,
+        'pool_rows': 10000,
+        'first_chunk_rows': 250000,
+        'chunk_contributions': 300000000,
+        'chunk_gathered_contributions': 12000000,
+        'chunk_stored_rows': 250000,
         'checksummed_bytes': 64000000,
     }) }}
 {% endmacro %}

@@ -12,8 +12,8 @@ ranges as (
     select
         {{ keys | join(', ') }},
         value_label,
-        min(low) as value_low,
-        max(high) as value_high,
+        min(case when not is_set_aside then low end) as value_low,
+        max(case when not is_set_aside then high end) as value_high,
         sum(row_count) as row_count
     from {{ ref('int_feature_audit__value_labels') }}
     group by {{ keys | join(', ') }}, value_label

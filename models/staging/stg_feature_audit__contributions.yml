@@ -37,6 +37,10 @@ models:
         description: >
           Identifies a cell: the predictions that share a batch, segment, status, classes, margin source and base
           value column.
+      - name: outcome_id
+        description: Identifies a cell but for its segment.
+      - name: slice_id
+        description: Identifies the model, version, dataset and slice.
       - name: cell
         description: >
           The columns from model_name to base_value_column as one record, which the scan carries more cheaply.
@@ -53,6 +57,8 @@ models:
       - name: term
         description: >
           A feature's name, or that of a number about the whole prediction: see prediction_terms().
+      - name: place
+        description: The term's position among those of its prediction, from 1.
       - name: contribution
         description: The value, toward the positive class.
       - name: help

@@ -47,6 +47,8 @@ deliveries as (
             when coalesce(prediction_id, logged_type, label, logged_prediction) is not null or probability is not null
                 then 1
         end) as filled_count,
+        count(distinct segment) as segment_count,
+        {{ any_true('coalesce(weight, 1) != 1') }} as has_weights,
         min(predicted_at) as first_predicted_at,
         min(loaded_at) as first_loaded_at,
         max(loaded_at) as last_loaded_at,
@@ -94,6 +96,8 @@ select
     deliveries.row_count,
     deliveries.labelled_count,
     deliveries.filled_count,
+    deliveries.segment_count,
+    deliveries.has_weights,
     deliveries.first_predicted_at,
     coalesce(deliveries.first_loaded_at, files.modified_at) as first_delivered_at,
     coalesce(deliveries.last_loaded_at, files.modified_at) as last_delivered_at,

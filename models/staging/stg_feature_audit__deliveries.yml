@@ -21,6 +21,10 @@ models:
         description: Rows with a label or an outcome.
       - name: filled_count
         description: Rows with an id, an outcome, a prediction or a probability.
+      - name: segment_count
+        description: How many segments the rows are in, which sizes a chunk of the scan.
+      - name: has_weights
+        description: Whether any row has a weight other than 1.
       - name: first_predicted_at
         description: The earliest timestamp, which orders versions.
       - name: first_delivered_at

@@ -1,5 +1,8 @@
 {{ materialized_as('view') }}
 
+{%- set has_values = value_columns(ref('stg_feature_audit__gathered_rows')) %}
+{%- set value_name = list_item('grouped_value_names', 'place') %}
+
 with log_rows as (
 
     select * from {{ ref('stg_feature_audit__' ~ task().rows) }}
@@ -10,6 +13,9 @@ checked as (
 
     select
         *,
+        {% if has_values -%}
+            {{ list_hash('grouped_value_names') }} = {{ list_hash('grouped_names') }} as are_values_in_order,
+        {% endif -%}
         case
             when unreadable_cell is not null then unreadable_cell
             when contribution_problem is not null then contribution_problem
@@ -57,6 +63,7 @@ select
     slice_start,
     period_start,
     status,
+    is_duplicate,
     case
         when status = 'rejected'
             then source_file || coalesce(', prediction_id ' || prediction_id, '') || ': ' || problem || '.'
@@ -74,9 +81,16 @@ select
         {{ column }},
     {% endfor -%}
     toward_positive,
-    {% for column in value_columns(ref('stg_feature_audit__gathered_rows')) -%}
-        grouped_{{ column }} as {{ column }},
-    {% endfor -%}
+    {% if has_values -%}
+        grouped_value_names as value_names,
+        grouped_value_numbers as value_numbers,
+        grouped_value_texts as value_texts,
+        are_values_in_order,
+        case when not are_values_in_order and not {{ list_has_all('grouped_names', 'grouped_value_names') }} then {{ list_filter(
+            list_places('grouped_value_names'), 'place',
+            value_name ~ ' is not null and ' ~ list_position('grouped_names', value_name) ~ ' is null'
+        ) }} end as unlisted_places,
+    {% endif -%}
     grouped_names as feature_names,
     {{ 'first_amounts' if task().explains_each_class else 'grouped_contributions' }} as feature_contributions
 from classified

@@ -19,6 +19,8 @@ models:
         description: The start of the day (the hour, for hourly periods), which is the unit of storage.
       - name: period_start
         description: The start of the period, in UTC. NULL for predictions without a timestamp.
+      - name: is_duplicate
+        description: Whether another delivery of the id counts in its place.
       - name: status
         description: >
           `labelled` or `pending`, or why the row is not scored: `unsigned` (pending, and its direction unknown),

@@ -181,5 +181,7 @@
 {# The columns that carry raw values through a staging view, or none. #}
 {% macro value_columns(relation) %}
     {% set names = describe_columns(relation) | map(attribute='name') if model.resource_type == 'model' else [] %}
-    {{ return(names | select('in', ['value_names', 'value_numbers', 'value_texts', 'logged_number', 'logged_text']) | list) }}
+    {{ return(names | select('in', [
+        'value_names', 'value_numbers', 'value_texts', 'are_values_in_order', 'unlisted_places', 'logged_number', 'logged_text',
+    ]) | list) }}
 {% endmacro %}

@@ -1,5 +1,8 @@
 {{ materialized_as('incremental', key='batch_id', full_refresh=false) }}
-{{ config(pre_hook=['{{ feature_audit.review_plan() }}', '{{ feature_audit.discard_unaccepted_statistics() }}']) }}
+{{ config(
+    pre_hook='{{ feature_audit.review_plan() }}',
+    post_hook='{{ feature_audit.scan_other_chunks(ref("stg_feature_audit__contributions"), "value_count") }}'
+) }}
 
 {%- set contributions = ref('stg_feature_audit__contributions') %}
 {%- set predictions = ref('stg_feature_audit__predictions') %}
@@ -7,16 +10,19 @@
     ref('stg_feature_audit__log_rows'), ref('stg_feature_audit__gathered_rows'), predictions, contributions,
 ], [scan_settings(), spread_of('help', 'weight'), pooled_spread('spread', 'w', 'w_help'), limits().harmful_predictions_per_feature]) %}
 {%- set batch = model_keys() + ['fingerprint'] %}
-{%- set stored_batches = ref('int_feature_audit__stored_batches') %}
+{%- set usable = select_usable_batches(version) %}
+{%- do keep_only(this, 'batch_id', usable) if may_write_history() and is_incremental() %}
 
 {#- A batch is scanned unless this very code has summed its very rows. #}
 {%- set batches_to_scan %}
-    select planned.*
+    select planned.*, planned.slice_start as chunk_start
     from {{ ref('int_feature_audit__planned_batches') }} as planned
     {% if is_incremental() -%}
         left join (
             select distinct {{ batch | join(', ') }} from {{ this }}
-            where code_version = '{{ version }}' and batch_id in (select stored.batch_id from {{ stored_batches }} as stored)
+            where
+                code_version = '{{ version }}' and scanned_at != {{ run_time() }}
+                and batch_id in (select usable.batch_id from ({{ usable }}) as usable)
         ) as summed on {{ same_keys('planned', 'summed', batch) }}
         where planned.is_scannable and (summed.fingerprint is null {{ 'or not planned.is_kept' if flags.FULL_REFRESH }})
     {%- else -%}
@@ -27,16 +33,15 @@
     {%- do tell('scanning ' ~ (rows or 0) ~ ' rows in ' ~ slices ~ ' ' ~ slice_unit() ~ 's') %}
 {%- endfor %}
 
-{%- set is_to_scan = narrow_log(contributions, batches_to_scan, model_keys() + ['slice_start']) %}
-
-{%- set has_weights = query_rows('select 1 from ' ~ predictions ~ ' where weight != 1 and ' ~ is_to_scan ~ ' limit 1') %}
+{%- set chunk = first_chunk(contributions, batches_to_scan) %}
+{%- set has_weights = log_has_weights() %}
 {%- set weights = weight_factors(has_weights) %}
 {%- set summed = task_scan().summed %}
 {%- set examples = limits().harmful_predictions_per_feature %}
 
 with batches as (
 
-    {{ batches_to_scan }}
+    {{ chunk.batches }}
 
 ),
 
@@ -48,7 +53,7 @@ contributions as (
         {{ is_finite('help') }} as is_finite,
         {{ is_hit('help') }} as is_hit
     from {{ contributions }}
-    where {{ is_to_scan }}
+    where {{ chunk.in_log }}
 
 ),
 
@@ -220,6 +225,7 @@ select
     cells.rejections,
     batches.first_predicted_at,
     batches.fingerprint,
+    count(*) over (partition by batches.{{ batch | join(', batches.') }}) as stored_row_count,
     cast('{{ version }}' as {{ dbt.type_string() }}) as code_version,
     {{ run_time() }} as scanned_at,
     {{ dbt.hash("'" ~ invocation_id ~ "' || batches.fingerprint || " ~ to_text(fast_hash([

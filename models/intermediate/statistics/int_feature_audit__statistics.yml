@@ -113,6 +113,8 @@ models:
         description: The earliest timestamp, which orders versions.
       - name: fingerprint
         description: A hash of the deliveries and settings that the batch stands for.
+      - name: stored_row_count
+        description: How many rows the batch has here, which shows whether a killed run left it whole.
       - name: code_version
         description: A hash of the SQL and settings that scanned the batch.
       - name: scanned_at

@@ -21,6 +21,7 @@ cells as (
         category,
         low,
         high,
+        sum(row_count * coalesce(mean, (low + high) / 2)) / sum(row_count) as number,
         sum(row_count) as row_count,
         sum(case when true_class = last_class then row_count end) as positive_count,
         sum(case when true_class != last_class then row_count end) as negative_count
@@ -41,8 +42,7 @@ measured as (
 
     select
         *,
-        (low + high) / 2 as number,
-        case when low != 0 then ln(abs(low + high) / 2) end as log_size,
+        case when number != 0 then ln(abs(number)) end as log_size,
         case when low = high or {{ is_named }} then row_count else 0 end as alike_count,
         dense_rank() over (partition by {{ series }}, feature order by period_start nulls first) as period_number
     from cells

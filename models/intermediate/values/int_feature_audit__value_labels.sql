@@ -24,10 +24,12 @@ select
     cells.low,
     cells.high,
     cells.row_count,
+    cells.is_set_aside,
     case
+        when cells.is_set_aside then '{{ other_label() }}'
         when cells.category is null then ranges.value_label
         when cells.category = '{{ missing_label() }}' then cells.category
-        when cells.commonness <= 12 and cells.row_count >= {{ limits().predictions_per_category }} then cells.category
+        when cells.commonness <= 12 and cells.row_count >= {{ limits().predictions_per_value }} then cells.category
         else '{{ other_label() }}'
     end as value_label
 from cells

@@ -1,3 +1,6 @@
+{%- set series = model_keys() | join(', ') -%}
+{%- set enough = limits().pool_rows -%}
+
 with batches as (
 
     select * from {{ ref('int_feature_audit__current_batches') }}
@@ -16,8 +19,8 @@ rules as (
 
 ),
 
--- A small batch alone would show too few of each category to name it, so the small ones of a month share a pool.
-pooled as (
+-- A small batch alone would have too few of each value, so it shares those of its week or month.
+spans as (
 
     select
         batches.model_name,
@@ -29,26 +32,59 @@ pooled as (
         batches.row_count,
         coalesce(rules.is_corrected, false) as is_corrected,
         rules.rule_digest,
-        batches.row_count < {{ limits().pooled_batch_rows }} as is_small,
         case
-            when batches.row_count < {{ limits().pooled_batch_rows }} then {{ truncate_time('month', 'batches.slice_start') }}
-            else batches.slice_start
-        end as pool_start
+            when batches.row_count >= {{ enough }} then 'slice'
+            when 5 * batches.row_count >= {{ enough }} then '{{ "week" if slice_unit() == "day" else "day" }}'
+            else 'month'
+        end as span
     from batches
     left join rules on batches.batch_id = rules.batch_id
+
+),
+
+{% set same_span -%}
+    partition by {{ series }}, span, case span
+        when 'slice' then slice_start
+        {% for span in ['day', 'week', 'month'] -%}
+            when '{{ span }}' then {{ truncate_time(span, 'slice_start') }}
+        {% endfor -%}
+    end
+{%- endset -%}
+
+sized as (
+
+    select
+        *,
+        min(slice_start) over ({{ same_span }}) as span_start,
+        sum(row_count) over ({{ same_span }}) >= {{ enough }} as is_enough
+    from spans
+
+),
+
+-- What is still too small, such as a month that has just begun, joins the pool before it, or else the first.
+pooled as (
+
+    select
+        *,
+        coalesce(
+            max(case when is_enough then span_start end) over (partition by {{ series }} order by span_start nulls first),
+            min(case when is_enough then span_start end) over (partition by {{ series }}),
+            min(span_start) over (partition by {{ series }})
+        ) as pool_start
+    from sized
 
 )
 
 select
-    {{ model_keys() | join(', ') }},
+    {{ series }},
     slice_start,
     {{ fast_hash(model_keys() + ['slice_start']) }} as slice_id,
+    pool_start,
     batch_id,
     is_scannable,
     is_corrected,
     -- A large batch's cells are chosen from some of its predictions, which their ids pick.
-    least({{ limits().gridded_batch_rows }} / greatest(row_count, 1e0), 1e0) as gridded_share,
+    least({{ enough }} / greatest(row_count, 1e0), 1e0) as gridded_share,
     -- It changes with any batch of the pool, and all of them are then read again.
-    {{ to_text('sum(cast(' ~ fast_hash(['batch_id', 'rule_digest']) ~ ' as decimal(38, 0))) over (partition by '
-        ~ model_keys() | join(', ') ~ ', is_small, pool_start)') }} as pool_digest
+    {{ to_text(sum_of_hashes(['batch_id', 'rule_digest']) ~ ' over (partition by ' ~ series ~ ', pool_start)') }} as pool_digest
 from pooled

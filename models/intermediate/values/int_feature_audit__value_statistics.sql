@@ -1,10 +1,20 @@
 {{ materialized_as('incremental', key='scan_id', full_refresh=false) }}
+{{ config(post_hook='{{ feature_audit.scan_other_chunks(ref("stg_feature_audit__contributions"), "row_count") }}') }}
 
 {%- set contributions = ref('stg_feature_audit__contributions') %}
 {%- set pools, grids = ref('int_feature_audit__value_pools'), ref('int_feature_audit__value_grids') %}
+{%- set least = limits().predictions_per_value %}
+{%- set outcome = model_keys() + ['period_start', 'true_class', 'predicted_class', 'margin_source'] %}
+{%- set sums = [
+    'w', 'w2', 'w_help', 'w_size', 'w_contribution_size', 'hit_w', 'hit_w_help', 'w_miss',
+    'w_loss_reduction', 'w2_loss_reduction', 'w2_loss_reduction_sq', 'w_decisive',
+] %}
 
 {%- set batches %}
-    select pools.*, {{ dbt.hash("pools.batch_id || grids.grid_id || '" ~ code_version([]) ~ "'") }} as scan_id
+    select
+        pools.*,
+        pools.pool_start as chunk_start,
+        {{ dbt.hash("pools.batch_id || grids.grid_id || '" ~ code_version([]) ~ "'") }} as scan_id
     from {{ pools }} as pools
     left join (select distinct pool_digest, grid_id from {{ grids }}) as grids on pools.pool_digest = grids.pool_digest
 {%- endset %}
@@ -18,18 +28,32 @@
 
 {%- set batches_to_scan %}
     select * from ({{ batches }}) as batches
-    where is_scannable and pool_digest in (select grids.pool_digest from {{ grids }} as grids)
-    {%- if is_incremental() %} and scan_id not in (select stored.scan_id from {{ this }} as stored){% endif %}
+    where is_scannable and scan_id is not null
+    {%- if is_incremental() and has_column(this, 'scanned_at') %}
+        and scan_id not in (select stored.scan_id from {{ this }} as stored where stored.scanned_at != {{ run_time() }})
+    {%- endif %}
 {%- endset %}
+
+{% if not has_raw_values() -%}
+
+    {{ select_no_rows(dict(
+        dict.fromkeys(outcome + ['feature', 'category', 'batch_id'], 'text'),
+        period_start='time', row_count='bigint', non_zero_count='bigint', is_corrected='boolean', scanned_at='time',
+        **dict(dict.fromkeys(['low', 'high', 'mean'] + sums, 'double'), scan_id='text')
+    )) }}
+
+{%- else -%}
+
 {%- set needs_correction = query_rows('select 1 from (' ~ batches_to_scan ~ ') as batches where is_corrected limit 1') %}
-{%- set scanned = ref('int_feature_audit__corrected_contributions') if needs_correction or not execute else contributions %}
-{%- set weights = weight_factors(query_rows(
-    'select 1 from ' ~ ref('int_feature_audit__prediction_sums') ~ " where status in ('labelled', 'pending') and (w != row_count or w2 != w) limit 1"
-)) %}
+{%- set scanned = ref('stg_feature_audit__raw_values') %}
+{%- set scanned = ref('int_feature_audit__corrected_contributions') if needs_correction or not execute else scanned %}
+{%- set has_weights = log_has_weights() %}
+{%- set weights = weight_factors(has_weights) %}
+{%- set chunk = first_chunk(contributions, batches_to_scan) %}
 
 with batches as (
 
-    {{ batches_to_scan }}
+    {{ chunk.batches }}
 
 ),
 
@@ -46,9 +70,17 @@ grids as (
 
 ),
 
+-- A prediction without values leaves one term, which records that its batch was read.
+scored as (
+
+    select * from {{ scanned }}
+    where status in ('labelled', 'pending') and (has_values or term = 'feature_audit total') and {{ chunk.in_log }}
+
+),
+
 raw_values as (
 
-    {{ select_raw_values(scanned, contributions, batches_to_scan) }}
+    {{ read_raw_values('scored') }}
 
 ),
 
@@ -79,8 +111,7 @@ finite as (
 
 ),
 
--- No extremes of help are kept, since they would match a value to one of the harmful predictions.
-buckets as (
+bucket_sums as (
 
     select
         outcome_id,
@@ -91,8 +122,9 @@ buckets as (
         {{ same_value('cell') }} as cell,
         min(number) as low,
         max(number) as high,
+        sum(number) as number_total,
         count(*) as row_count,
-        count(case when finite_help != 0 then 1 end) as non_zero_count,
+        count(nullif(finite_help, 0)) as non_zero_count,
         {% for w, times in weights.items() -%}
             {{ 'sum(' ~ times ~ '1)' if times else to_double('count(*)') }} as {{ w }},
             sum({{ times }}finite_loss_reduction) as {{ w }}_loss_reduction,
@@ -110,46 +142,54 @@ buckets as (
 
 ),
 
-cells as (
+outcomes as (
 
     select
-        buckets.*,
-        {% for column in model_keys() + ['slice_start', 'period_start', 'true_class', 'predicted_class', 'margin_source'] -%}
-            {{ cell_field('buckets.cell', column) }} as {{ column }}{{ ',' if not loop.last }}
+        bucket_sums.*,
+        {% for column in outcome + ['slice_start'] -%}
+            {{ cell_field('bucket_sums.cell', column) }} as {{ column }}{{ ',' if not loop.last }}
         {% endfor %}
-    from buckets
+    from bucket_sums
+
+),
+
+buckets as (
+
+    select
+        outcomes.*,
+        batches.pool_digest,
+        batches.is_corrected,
+        batches.batch_id,
+        batches.scan_id
+    from outcomes
+    inner join batches on {{ same_keys('outcomes', 'batches', model_keys() + ['slice_start']) }}
+
+),
+
+-- A small sum of help can be matched to a harmful prediction's id. So no value is stored unless several share it.
+shared_cells as (
+
+    {{ select_shared_cells('buckets', least) }}
 
 )
 
-{% set bucket %}partition by batches.slice_id, cells.term, cells.octave, cells.bucket{% endset -%}
 select
-    cells.model_name,
-    cells.model_version,
-    cells.dataset,
-    cells.period_start,
-    cells.true_class,
-    cells.predicted_class,
-    cells.margin_source,
-    cells.term as feature,
-    nullif(coalesce(cells.named_category, '{{ other_label() }}'), '') as category,
-    min(cells.low) over ({{ bucket }}) as low,
-    max(cells.high) over ({{ bucket }}) as high,
-    cells.row_count,
-    cast(cells.non_zero_count as bigint) as non_zero_count,
-    cells.w,
-    cells.w2,
-    cells.w_help,
-    cells.w_size,
-    cells.w_contribution_size,
-    cells.hit_w,
-    cells.hit_w_help,
-    cells.w_miss,
-    cells.w_loss_reduction,
-    cells.w2_loss_reduction,
-    cells.w2_loss_reduction_sq,
-    cells.w_decisive,
-    batches.is_corrected,
-    batches.batch_id,
-    batches.scan_id
-from cells
-inner join batches on {{ same_keys('cells', 'batches', model_keys() + ['slice_start']) }}
+    {{ outcome | join(', ') }},
+    term as feature,
+    shared_category as category,
+    shared_low as low,
+    shared_high as high,
+    max(shared_mean) as mean,
+    cast(sum(row_count) as bigint) as row_count,
+    cast(sum(non_zero_count) as bigint) as non_zero_count,
+    {% for sum in sums -%}
+        sum({{ sum }}) as {{ sum }},
+    {% endfor -%}
+    is_corrected,
+    batch_id,
+    {{ run_time() }} as scanned_at,
+    scan_id
+from shared_cells
+group by {{ outcome | join(', ') }}, term, shared_category, shared_low, shared_high, is_corrected, batch_id, scan_id
+
+{%- endif %}

@@ -25,7 +25,7 @@ gaps as (
             else 1
         end as follows_gap
     from cells
-    where category is null
+    where category is null and not is_set_aside
 
 ),
 

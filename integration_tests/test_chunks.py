@@ -1,0 +1,43 @@
+"""A long scan runs in several statements. Many segments make a short log count as long."""
+
+import numpy as np
+import pandas as pd
+from support.compare import assert_same_table
+from support.value_logs import WIDE, simulated
+from support.warehouse import Warehouse
+
+MARTS = ["feature_scores", "feature_value_scores", "harmful_predictions"]
+SELECTED = ["--select", *(f"+{mart}" for mart in MARTS)]
+
+
+def test_chunks_add_up_and_a_killed_run_keeps_those_that_it_finished(warehouse, tmp_path):
+    (tmp_path / "log").mkdir()
+    for day, time in enumerate([pd.NaT, *pd.date_range("2026-03-01", periods=3)]):
+        log = simulated(day, 10000, segment=np.arange(10000) % 450).filter(regex="^(?!.*_(note|year|age))")
+        log.assign(predicted_at=pd.Series(time, log.index, "datetime64[us]")).to_parquet(
+            tmp_path / f"log/{day}.parquet"
+        )
+    settings = {"path": tmp_path / "log", **WIDE}
+
+    warehouse.kill_at("40000 of 40000 rows", *SELECTED, **settings)
+    kept = warehouse.query("select distinct batch_id from int_feature_audit__statistics").batch_id
+    said = warehouse.said(*SELECTED, **settings)
+    accepted = warehouse.query("from int_feature_audit__stored_batches").batch_id
+    assert len(kept) and set(kept) <= set(accepted) and len(accepted) == 4
+    assert f"scanning {40000 - 10000 * len(kept)} rows" in said and "20000 of 40000 rows" in said
+
+    whole = Warehouse(tmp_path / "whole")
+    assert " of 40000 rows" not in whole.said(*SELECTED, columns={"segment": None}, **settings)
+    for mart in MARTS:
+        found, expected = (
+            built.table(mart).drop(columns="segment", errors="ignore") for built in (warehouse, whole)
+        )
+        assert_same_table(found, expected)
+
+
+def test_a_part_of_a_batch_is_not_kept(warehouse, tmp_path):
+    simulated(1, 50).to_parquet(tmp_path / "log.parquet")
+    settings = {"path": tmp_path / "log.parquet", "features": "shap_*"}
+    warehouse.run("--select", "+int_feature_audit__statistics", **settings)
+    warehouse.query("delete from int_feature_audit__statistics where feature = 'age'")
+    assert "age" in set(warehouse.score(**settings).table("feature_scores").feature)
