@@ -4,16 +4,29 @@
 #}
 {% macro duckdb__select_text_entries(relation, column) %}
     {%- set number = '(?:[-+]?(?:\\d+\\.?\\d*(?:[eE][-+]?\\d+)?|(?i:nan|inf|infinity))|(?i:null))' -%}
-    with as_json as (
+    {# Each JSON function parses anew, as does each use of an alias. So the usual object's keys also show that it is whole. #}
+    with keyed as (
+        select *, case when starts_with({{ column }}, '{"') then try(json_keys({{ column }})) end as plain_keys
+        from {{ relation }}
+    ),
+
+    recognised as (
         select
             *,
             case
+                when plain_keys is not null then 'json'
                 when json_valid({{ column }}) then 'json'
                 when {{ regex_matches(column, ' -> ' ~ number ~ '}$') }} then 'spark'
                 when {{ regex_matches(column, '=' ~ number ~ '}$') }} then 'trino'
                 when {{ regex_matches(column, '=' ~ number ~ '}\\]$') }} then 'trino_records'
                 else 'python'
-            end as text_form,
+            end as text_form
+        from keyed
+    ),
+
+    as_json as (
+        select
+            *,
             case text_form
                 when 'json' then {{ column }}
                 else try_cast(case text_form
@@ -25,7 +38,7 @@
                     else {{ duckdb_python_as_json(column) }}
                 end as json)::varchar
             end as json_text
-        from {{ relation }}
+        from recognised
     ),
 
     {# A list of records or of pairs, flattened to name, number, name, number. #}
@@ -45,7 +58,7 @@
             * exclude (json_items),
             {%- set is_name = "starts_with(item, '\"') and item not in ('\"NaN\"', '\"Infinity\"', '\"-Infinity\"')" %}
             case
-                when is_object then json_keys(json_text)
+                when is_object then coalesce(plain_keys, json_keys(json_text))
                 else list_transform(list_filter(json_items, lambda item: {{ is_name }}), lambda item: item ->> '$')
             end as found_names,
             case
@@ -56,7 +69,7 @@
     )
 
     select
-        * exclude (text_form, json_text, is_object, found_names),
+        * exclude (plain_keys, text_form, json_text, is_object, found_names),
         case
             {# Printed maps quote nothing, so a value that is no number ends up inside the next name. #}
             when text_form in ('trino', 'spark') then case

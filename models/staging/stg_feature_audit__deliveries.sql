@@ -22,6 +22,8 @@
 {%- set is_small_relation = not files and query_column(
     'select count(*) <= ' ~ checksummed_rows() ~ ' from (select 1 from ' ~ log_rows ~ ' limit ' ~ (checksummed_rows() + 1) ~ ') as head'
 ) == [true] %}
+{#- Another pass for repeated ids costs little, except in text. #}
+{%- set counts_ids = files and not is_long and query_rows('select 1 from ' ~ files ~ " where holds = 'log' and format != 'parquet' limit 1") %}
 
 with log_rows as (
 
@@ -52,6 +54,8 @@ deliveries as (
         min(predicted_at) as first_predicted_at,
         min(loaded_at) as first_loaded_at,
         max(loaded_at) as last_loaded_at,
+        {{ 'count(distinct ' ~ fast_hash(['prediction_id'] + class_key) ~ ') = count(*) or count(prediction_id) = 0'
+            if counts_ids else 'false' }} as has_unique_ids,
         min({{ other_class('label') }}) as least_other_label,
         max({{ other_class('label') }}) as greatest_other_label,
         min({{ other_class('logged_prediction') }}) as least_other_prediction,
@@ -101,6 +105,7 @@ select
     deliveries.first_predicted_at,
     coalesce(deliveries.first_loaded_at, files.modified_at) as first_delivered_at,
     coalesce(deliveries.last_loaded_at, files.modified_at) as last_delivered_at,
+    deliveries.has_unique_ids,
     deliveries.least_other_label,
     deliveries.greatest_other_label,
     deliveries.least_other_prediction,

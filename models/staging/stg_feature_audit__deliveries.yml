@@ -31,6 +31,8 @@ models:
         description: The earliest loaded_at, or else the file's time.
       - name: last_delivered_at
         description: The latest loaded_at, or else the file's time.
+      - name: has_unique_ids
+        description: Whether it is known that no id repeats among these rows. Only text files are checked here.
       - name: least_other_label
         description: The least label that is not the positive one. Two such values mean a third class.
       - name: greatest_other_label

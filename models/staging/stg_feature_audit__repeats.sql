@@ -21,12 +21,22 @@ with periods as (
 
 ),
 
+{#- No id repeats in a period that each model has in one delivery, of unique ids. #}
+{%- set doubtful_periods %}
+    select 1
+    from {{ ref('stg_feature_audit__deliveries') }} as delivered
+    inner join ({{ periods_to_check }}) as periods on {{ same_keys('delivered', 'periods', ['period_start']) }}
+    group by delivered.period_start, {{ model_keys() | join(', ') }}
+    having count(*) > 1 or not {{ all_true('has_unique_ids') }}
+{%- endset %}
+{%- set may_repeat = not is_building() or query_rows(doubtful_periods ~ ' limit 1') %}
+
 -- A hash keeps this pass small. Two ids that share one are merely looked at more closely.
 repeated_hashes as (
 
     select {{ identity_hash() }} as identity_hash
     from {{ gathered_rows }}
-    where prediction_id is not null and {{ in_those_periods }}
+    where prediction_id is not null and {{ in_those_periods if may_repeat else '1 = 0' }}
     group by {{ identity_hash() }}
     having count(*) > 1
 
