@@ -15,7 +15,7 @@ dashboard: .venv/.dashboard
 	$(BIN)/python -m feature_audit.dashboard "$$FEATURE_AUDIT_DB" build/dashboard.html
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.test .venv/.dashboard .venv/.benchmark
 	$(BIN)/ruff check

@@ -260,3 +260,20 @@ def test_a_repeated_index_in_a_sparse_vector(warehouse, tmp_path):
     vectors = [*VECTORS[:2], VECTORS[2] | {"indices": [0, 2, 2]}]
     rows = read(warehouse, write(tmp_path / "log.parquet", vectors), feature_names=["bias", "a", "b"])
     assert list(rows.status) == ["labelled", "labelled", "rejected"]
+
+
+def test_text_is_searched_for_repeated_ids_only_where_its_listing_leaves_doubt(warehouse, tmp_path):
+    def repeated_ids(**settings):
+        warehouse.run(
+            "--select", "+stg_feature_audit__repeats", path=tmp_path / "*.csv", features="a", **settings
+        )
+        return warehouse.query("from stg_feature_audit__repeats").prediction_id.dropna().tolist()
+
+    header = "prediction_id,predicted_at,type,a\n"
+    (tmp_path / "first.csv").write_text(header + "1,2026-03-02,TP,1\n2,2026-03-02,TP,1\n1,2026-03-03,TP,1\n")
+    assert repeated_ids() == []
+    assert "1 = 0" in next(warehouse.folder.glob("target/run/**/*__repeats.sql")).read_text()
+    (tmp_path / "late.csv").write_text(header + "2,2026-03-02,TP,1\n")
+    assert repeated_ids() == ["2"]
+    (tmp_path / "late.csv").unlink()
+    assert repeated_ids(period="week") == ["1"]

@@ -4,7 +4,6 @@ import functools
 import json
 import os
 import pickle
-import re
 import shutil
 import signal
 import subprocess
@@ -67,14 +66,8 @@ def parsed_project(task, sign):
         settings = {"feature_audit_path": "any.csv", "feature_audit_task": task, "feature_audit_sign": sign}
         result = invoke(["parse", "--vars", json.dumps(settings)], Path(folder))
     assert result.success, result.exception
-    # dbt wraps every macro anew for each model, and `dbt run` calls none of these.
-    unused = re.compile(
-        "snapshot|seed|materialized_view|python|test|function|clone|utils/(date|array|time)|external"
-    )
-    macros = result.result.macros
-    for name, macro in list(macros.items()):
-        if macro.package_name != "feature_audit" and unused.search(macro.original_file_path):
-            del macros[name]
+    # Only another parse reads them.
+    result.result.files.clear()
     return pickle.dumps(result.result)
 
 

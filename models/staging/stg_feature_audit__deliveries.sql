@@ -23,7 +23,9 @@
     'select count(*) <= ' ~ checksummed_rows() ~ ' from (select 1 from ' ~ log_rows ~ ' limit ' ~ (checksummed_rows() + 1) ~ ') as head'
 ) == [true] %}
 {#- Another pass for repeated ids costs little, except in text. #}
-{%- set counts_ids = files and not is_long and query_rows('select 1 from ' ~ files ~ " where holds = 'log' and format != 'parquet' limit 1") %}
+{%- set counts_ids = files and not is_long and query_rows(
+    'select 1 from ' ~ files ~ " where holds = 'log' and format != 'parquet' limit 1"
+) %}
 
 with log_rows as (
 
