@@ -71,17 +71,33 @@ ranked_runs as (
 ),
 
 -- Harm seldom ends at a decile. Where one run stands out among all that were tried, ranges end where it does.
-sides as (
+around as (
 
     select
         steps.*,
-        case when steps.high < worst.low then -1 when steps.low > worst.high then 1 else 0 end as side,
-        coalesce(steps.low between worst.low and worst.high, false) as is_worst
+        case when steps.high < worst.low then -1 when steps.low > worst.high then 1 else 0 end as way,
+        coalesce(steps.low between worst.low and worst.high, false) as is_worst,
+        worst.over_weight * steps.over_gain + worst.under_weight * steps.under_gain < -2 * sqrt(
+            power(worst.over_weight, 2) * steps.over_square + power(worst.under_weight, 2) * steps.under_square
+        ) as harms
     from steps
     left join ranked_runs as worst
         on
             {{ same_keys('steps', 'worst', keys) }} and worst.harm_rank = 1
             and worst.z < -{{ critical_z(0.05, 'worst.run_count') }}
+
+),
+
+-- Milder harm next to that run is parted too, or a sound range would share the blame for it.
+sides as (
+
+    select
+        *,
+        way * case
+            when {{ all_true('harms') }} over (partition by {{ feature }}, way order by way * low rows unbounded preceding) then 1
+            else 2
+        end as side
+    from around
 
 ),
 
