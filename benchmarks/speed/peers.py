@@ -47,12 +47,11 @@ def compare(days: int) -> None:
 
     logs.linked("main", [*files, logs.map_file("days", design, days)])
     daily = report("one new day", dbt("run", fresh=False, path=folder))
-    peer = checked_peer("polars_peer", f"article_tables('{folder}')")
-    report(
-        "Polars, rescanning for the two tables",
-        peer,
-        f"we are {peer.seconds / daily.seconds:.2f} times as fast",
-    )
+    for name, call in {"the same statistics": "same_statistics", "the two tables": "article_tables"}.items():
+        peer = checked_peer("polars_peer", f"{call}('{folder}')")
+        report(
+            f"Polars, rescanning for {name}", peer, f"we are {peer.seconds / daily.seconds:.2f} times as fast"
+        )
 
     report(
         "first build under a 1 GB memory limit",

@@ -68,7 +68,13 @@ def same_statistics(folder: str) -> pl.DataFrame:
     gain = pl.col("gain")
     statistics = (
         rows.group_by("cell", "feature", "band")
-        .agg(**moments(), gain=gain.sum(), gain_squares=(gain * gain).sum(), flips=pl.col("flips").sum())
+        .agg(
+            **moments(),
+            gain=gain.sum(),
+            gain_squares=(gain * gain).sum(),
+            flips=pl.col("flips").sum(),
+            with_margin=(HELP * pl.col("margin")).sum(),
+        )
         .collect(engine="streaming")
     )
     kind, n = pl.col("cell") % 4, pl.col("n").sum()

@@ -1,6 +1,5 @@
 """The scan's cost per contribution in each task. Run: python -m benchmarks.speed.tasks"""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -70,9 +69,7 @@ def scan_seconds(name: str, contributions: int) -> float:
 
     for number in range(FILES):
         logs.once(folder / f"{number}.parquet", partial(write, number))
-    before = os.times()
-    dbt("run", "--select", "+int_feature_audit__statistics", path=folder, task=task)
-    return sum(os.times()[2:4]) - sum(before[2:4])
+    return dbt("run", "--select", "+int_feature_audit__statistics", path=folder, task=task).cpu_seconds
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ DATABASE = FOLDER / "audit.duckdb"
 @dataclass(frozen=True)
 class Timing:
     seconds: float
+    cpu_seconds: float
     peak_gb: float
 
 
@@ -26,7 +27,7 @@ def timed(command: list[str], **environment: str) -> Timing:
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=sys.stderr, check=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), sum(os.times()[2:4])
     finished = subprocess.run(
         [sys.executable, "-S", "-c", launcher, *command],
         env={**os.environ, **environment},
@@ -35,7 +36,11 @@ def timed(command: list[str], **environment: str) -> Timing:
         check=True,
     )
     bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-    return Timing(time.perf_counter() - start, int(finished.stdout) * bytes_per_unit / 1e9)
+    return Timing(
+        time.perf_counter() - start,
+        sum(os.times()[2:4]) - cpu_start,
+        int(finished.stdout) * bytes_per_unit / 1e9,
+    )
 
 
 def dbt(*arguments: str, fresh: bool = True, memory_limit: str | None = None, **settings: Any) -> Timing:
@@ -63,5 +68,8 @@ def python(code: str) -> Timing:
 
 
 def report(name: str, timing: Timing, note: str = "") -> Timing:
-    print(f"{name:<58}{timing.seconds:8.1f} s{timing.peak_gb:7.2f} GB  {note}", flush=True)
+    print(
+        f"{name:<58}{timing.seconds:8.1f} s{timing.cpu_seconds:8.1f} CPU s{timing.peak_gb:7.2f} GB  {note}",
+        flush=True,
+    )
     return timing

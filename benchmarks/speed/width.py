@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.speed import logs
+from benchmarks.speed import logs, tree_shap
 from benchmarks.speed.logs import Design
 from benchmarks.speed.timing import DATABASE, Timing, dbt, python, report
 
@@ -64,15 +64,22 @@ def with_labels_apart() -> Timing:
     return dbt("run", path=reshaped("unlabelled", "* exclude (label)"), labels_path=labels)
 
 
-def with_retries() -> str:
+def with_retries(percent: int) -> str:
     files = logs.map_files("days", BASE)
     retried = logs.once(
-        logs.FOLDER / "retried.parquet",
+        logs.FOLDER / f"retried_{percent}.parquet",
         lambda path: duckdb.execute(
-            f"copy (from '{maps()}/*.parquet' where prediction_id % 100 = 0) to '{path}'"
+            f"copy (from '{maps()}/*.parquet' where prediction_id % 100 < {percent}) to '{path}'"
         ),
     )
     return str(logs.linked("retries", [*files, retried]))
+
+
+def long_twice() -> str:
+    files = logs.map_files("widest", replace(BASE, files=1, rows_per_file=20, features=15_000))
+    for day in (1, 2):
+        logs.rewritten(f"long_twice/{day}", files, f"{LONG}, date '2025-02-0{day}' as loaded_at", "parquet")
+    return str(logs.FOLDER / "long_twice")
 
 
 def json_in_csv() -> str:
@@ -90,6 +97,7 @@ AS_MAP = "sum(cardinality(contribution_map::json::map(varchar, double)))"
 CASES: dict[str, Callable[[], Timing]] = {
     "map": lambda: dbt("run", path=maps()),
     "map, dbt build": lambda: dbt("build", path=maps()),
+    "map of real TreeSHAP output": lambda: dbt("run", path=tree_shap.folder()),
     "map with raw values": lambda: dbt("run", path=reshaped("values", RAW_VALUES)),
     "wide": lambda: dbt("run", path=reshaped("wide", WIDE), features="shap_*"),
     "struct": lambda: dbt("run", path=with_map("struct", f"struct_pack({STRUCT})")),
@@ -106,7 +114,9 @@ CASES: dict[str, Callable[[], Timing]] = {
     "JSON Lines, only parsing": lambda: parse_only(json_lines(), "max(hash(columns(*)))"),
     "relation": from_relation,
     "labels apart": with_labels_apart,
-    "1% delivered twice": lambda: dbt("run", path=with_retries()),
+    "1% delivered twice": lambda: dbt("run", path=with_retries(1)),
+    "10% delivered twice": lambda: dbt("run", path=with_retries(10)),
+    "20 long predictions of 15,000 features, twice": lambda: dbt("run", path=long_twice()),
     "9 groups": lambda: dbt("run", path=maps(), groups=GROUPS),
     "5,000 features": lambda: dbt(
         "run", path=laid_out("features", replace(BASE, rows_per_file=2000, features=5000))
