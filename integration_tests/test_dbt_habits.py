@@ -153,3 +153,21 @@ def test_the_profiles_time_zone_moves_no_time(warehouse, tmp_path):
 
     warehouse.run("--select", "+model_performance", path=tmp_path / "log", period="hour")
     assert set(warehouse.table("model_performance").period_start) == {pd.Timestamp("2026-03-02 01:00")}
+
+
+def test_only_plain_models_of_this_project_are_replaced_in_place(warehouse, tmp_path):
+    def copied():
+        warehouse.run("--select", "+base_feature_audit__log", path=path)
+        ran = warehouse.folder.glob("target/run/**/base_*.sql")
+        return {file.stem.split("__")[1] for file in ran if "__dbt_tmp" in file.read_text()}
+
+    path = logs.write_maps(DAYS[0], tmp_path / "log.parquet")
+    warehouse.project = project_with_metrics(tmp_path / "project", {})
+    with (warehouse.project / "models/base/base_feature_audit__files.sql").open("a") as model:
+        model.write("{{ config(persist_docs={'relation': true}) }}")
+    assert copied() == {"files"}
+
+    warehouse.project = users_project(tmp_path / "shop", {})
+    with (warehouse.project / "dbt_project.yml").open("a") as project:
+        project.write("flags: {require_explicit_package_overrides_for_builtin_materializations: false}")
+    assert copied() == {"files", "file_layouts", "log"}

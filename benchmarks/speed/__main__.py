@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.speed import peers, width
+from benchmarks.speed import command, peers, width
 
 
 def main(
@@ -14,6 +14,7 @@ def main(
 ) -> None:
     if days:
         peers.compare(days)
+        command.compare()
     if shapes:
         width.survey(case or [])
 

@@ -88,7 +88,6 @@ def _copy_project(target: Path) -> None:
         copy = target / file.relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
-    shutil.copy(Path(__file__).with_name("materializations.sql"), target / "macros")
 
 
 def _as_json(value: Any) -> Any:
