@@ -87,8 +87,8 @@
 {%- endmacro %}
 
 
-{# The strict mode refuses mixed line ends. #}
+{# The strict mode refuses mixed line ends. Left alone, each of several buffers would hold 16 of the longest lines. #}
 {% macro csv_options(options) -%}
-    auto_detect = false, strict_mode = false, max_line_size = {{ limits().line_bytes }}
+    auto_detect = false, strict_mode = false, max_line_size = {{ limits().line_bytes }}, buffer_size = {{ 4 * limits().line_bytes }}
     {%- for name, value in options.items() %}, {{ name }} = {{ value if value is number else text_literal(value) }}{% endfor -%}
 {%- endmacro %}
