@@ -11,9 +11,17 @@
     select * from ({{ select_period_checks() }}) as checks
     {% if is_incremental() and is_building() %}where check_id not in (select check_id from {{ this }}){% endif %}
 {%- endset %}
+{#- No id repeats in a period that each model has in one delivery, of unique ids. #}
+{%- set doubtful_periods %}
+    select delivered.period_start
+    from {{ ref('stg_feature_audit__deliveries') }} as delivered
+    inner join ({{ periods_to_check }}) as periods on {{ same_keys('delivered', 'periods', ['period_start']) }}
+    group by delivered.period_start, {{ model_keys() | join(', ') }}
+    having count(*) > 1 or not {{ all_true('has_unique_ids') }}
+{%- endset %}
 {#- Long rows are gathered by id and slice, so an id can repeat only where a period has several slices. #}
 {%- set is_gathered = has_long_rows(ref('stg_feature_audit__log_rows')) and setting('period') == slice_unit() %}
-{%- set in_those_periods = '1 = 0' if is_gathered else narrow_log(gathered_rows, periods_to_check, ['period_start']) %}
+{%- set in_those_periods = '1 = 0' if is_gathered else narrow_log(gathered_rows, doubtful_periods, ['period_start']) %}
 
 with periods as (
 
@@ -21,22 +29,12 @@ with periods as (
 
 ),
 
-{#- No id repeats in a period that each model has in one delivery, of unique ids. #}
-{%- set doubtful_periods %}
-    select 1
-    from {{ ref('stg_feature_audit__deliveries') }} as delivered
-    inner join ({{ periods_to_check }}) as periods on {{ same_keys('delivered', 'periods', ['period_start']) }}
-    group by delivered.period_start, {{ model_keys() | join(', ') }}
-    having count(*) > 1 or not {{ all_true('has_unique_ids') }}
-{%- endset %}
-{%- set may_repeat = not is_building() or query_rows(doubtful_periods ~ ' limit 1') %}
-
 -- A hash keeps this pass small. Two ids that share one are merely looked at more closely.
 repeated_hashes as (
 
     select {{ identity_hash() }} as identity_hash
     from {{ gathered_rows }}
-    where prediction_id is not null and {{ in_those_periods if may_repeat else '1 = 0' }}
+    where prediction_id is not null and {{ in_those_periods }}
     group by {{ identity_hash() }}
     having count(*) > 1
 
