@@ -88,13 +88,14 @@ shares as (
     select
         *,
         1e0 * value_count / sum(value_count) over (partition by grid_id, term, category) as share,
+        -- Numbers from 1 to 15 are often codes, which stay apart however rare they are.
+        case when octave between 2000 and 2003 then 0.47e0 else 1e1 end as widest,
         row_number() over (partition by grid_id, term, category = '' order by value_count desc, category asc) as commonness
     from kinds
 
 )
 
--- Steps are powers of two, so that the cells of any two pools nest. A cell holds about 2% of the numbers or less,
--- unless that would be under 15.
+-- Steps are powers of two, so that the cells of any two pools nest. A cell holds about 2% of the numbers, and 15 or more.
 select
     pool_digest,
     term,
@@ -102,7 +103,7 @@ select
     category,
     case
         when category = '' then power(2e0, floor(1e-7 + ln(greatest(
-            deviation * greatest(least(0.47e0, 0.083e0 / share), 100 / expected_count),
+            deviation * greatest(least(0.083e0 / share, widest), 100 / expected_count),
             1e-9 * power(2e0, abs(octave) - 2000), 1e-300
         )) / ln(2e0)))
     end as step,
