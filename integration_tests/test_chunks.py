@@ -7,27 +7,33 @@ from support.value_logs import WIDE, simulated
 from support.warehouse import Warehouse
 
 MARTS = ["feature_scores", "feature_value_scores", "harmful_predictions"]
+FEW = "^(?!.*_(note|year|age))"
 SELECTED = ["--select", *(f"+{mart}" for mart in MARTS)]
 
 
 def test_chunks_add_up_and_a_killed_run_keeps_those_that_it_finished(warehouse, tmp_path):
     (tmp_path / "log").mkdir()
-    for day, time in enumerate([pd.NaT, *pd.date_range("2026-03-01", periods=3)]):
-        log = simulated(day, 10000, segment=np.arange(10000) % 450).filter(regex="^(?!.*_(note|year|age))")
-        log.assign(predicted_at=pd.Series(time, log.index, "datetime64[us]")).to_parquet(
-            tmp_path / f"log/{day}.parquet"
-        )
+    for day, time in enumerate(pd.date_range("2026-03-01", periods=3)):
+        log = simulated(day, 10000, segment=np.arange(10000) % 450).filter(regex=FEW)
+        log.assign(predicted_at=time).to_parquet(tmp_path / f"log/{day}.parquet")
+    # This model's one pool has rows on every day, so a chunk of raw values needs every file again.
+    for day, rows in enumerate([500, 500, 10000]):
+        log = simulated(9 + day, rows, predicted_at=pd.Timestamp(2026, 3, 1 + day), model_name="second")
+        log.filter(regex=FEW).to_parquet(tmp_path / f"log/second_{day}.parquet")
     settings = {"path": tmp_path / "log", **WIDE}
 
-    warehouse.kill_at("40000 of 40000 rows", *SELECTED, **settings)
+    warehouse.kill_at("41000 of 41000 rows", *SELECTED, **settings)
     kept = warehouse.query("select distinct batch_id from int_feature_audit__statistics").batch_id
     said = warehouse.said(*SELECTED, **settings)
     accepted = warehouse.query("from int_feature_audit__stored_batches").batch_id
-    assert len(kept) and set(kept) <= set(accepted) and len(accepted) == 4
-    assert f"scanning {40000 - 10000 * len(kept)} rows" in said and "20000 of 40000 rows" in said
+    assert len(kept) and set(kept) <= set(accepted) and len(accepted) == 6
+    assert "scanning 41000 rows" not in said and " of 41000 rows" in said
+
+    counted = warehouse.table("feature_value_scores").groupby(["model_name", "feature"]).predictions.sum()
+    assert set(counted["default"]) == {30000} and set(counted["second"]) == {11000}
 
     whole = Warehouse(tmp_path / "whole")
-    assert " of 40000 rows" not in whole.said(*SELECTED, columns={"segment": None}, **settings)
+    assert " of 41000 rows" not in whole.said(*SELECTED, columns={"segment": None}, **settings)
     for mart in MARTS:
         found, expected = (
             built.table(mart).drop(columns="segment", errors="ignore") for built in (warehouse, whole)

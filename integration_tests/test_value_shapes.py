@@ -97,6 +97,7 @@ def test_long_rows_with_a_decimal_comma_and_a_corrected_value(warehouse, tmp_pat
     (tmp_path / "log.csv").write_text(
         "prediction_id;label;probability;feature;contribution;feature_value;loaded_at\n"
         "1;1;0,6;a;0,5;1.250,5;2026-01-01\n1;1;0,6;b;-0,25;old;2026-01-01\n1;1;0,6;b;-0,25;new;2026-01-02\n"
+        "1;1;0,6;b;-0,25;;2026-01-02\n"
     )
     assert read(warehouse, tmp_path / "log.csv") == [PHI[:1], [{"a": 1250.5, "b": "new"}]]
 

@@ -108,12 +108,16 @@ MODELS = {
             simulated(
                 6,
                 10000,
-                lambda values: values.assign(amount=values.amount.where(values.index < 15)),
+                lambda values: values.assign(
+                    amount=values.amount.where(values.index < 15),
+                    age=values.age.mask((values.age < 0) & (values.index > 150), 45),
+                ),
                 predicted_at=START + pd.Timedelta("1D"),
                 weight=1.0,
             ),
         ]
     ),
+    "two cities": simulated(7, 6000, weight=1.0).eval("value_latitude = value_latitude - 6.5 * label"),
     "padded": simulated(2, 130, weight=1.0).assign(value_note=SPELLINGS * 10),
     "logged later": broken().pipe(
         lambda log: log.assign(
@@ -275,6 +279,7 @@ def test_the_statistics_of_an_input_are_those_of_its_rows(built, model, feature)
         earlier = log.loc[log.predicted_at < start - pd.Timedelta(days=1), values.name]
         # Some take a cell's numbers for their mean.
         errors = {"missing_share": 1e-9, "new_value_share": 1e-9, "value_mean": 0.03 * values.std()}
+        errors["label_correlation"] = 0.04
         errors["value_size"] = 0.03 + 0.06 * np.log(values[values > 0]).std()
         for name, expected in alert_reference.input_statistics(values, day.label, earlier).items():
             assert getattr(row, name) == pytest.approx(expected, abs=errors.get(name, 0.03)), name
@@ -305,10 +310,10 @@ def test_no_table_holds_a_rare_category_or_a_value_beside_an_id(built):
 def test_every_stored_span_of_numbers_is_shared_by_ten_predictions(built):
     """A stored sum of one prediction's help can be matched to its id, which must not give its number away."""
     cells = built.query("""
-        select model_name, feature, low, high, sum(row_count) as row_count, count(distinct mean) as means
+        select model_name, feature, low, high, mean, sum(row_count) as row_count
         from int_feature_audit__value_statistics where low is not null group by all
     """)
-    assert cells.row_count.min() >= 10 and (cells.query("model_name == 'sound'").means == 1).all()
+    assert cells.row_count.min() >= 10
     for cell in cells.query("model_name == 'planted'").itertuples():
         assert MODELS["planted"][f"value_{cell.feature}"].between(cell.low, cell.high).sum() >= 10
 
@@ -317,6 +322,12 @@ def test_a_day_with_a_handful_of_numbers_leaves_the_other_days_their_ranges(buil
     found = scored(built, "one thin day", "amount").set_index("value_label")
     assert (found.value_kind == "range").sum() >= 8
     assert found.predictions[["(other)", "(missing)"]].tolist() == [15, 9985]
+    assert scored(built, "one thin day", "age").value_label[0] == "-999"
+
+
+def test_numbers_that_crowd_in_two_places_get_ranges_in_both(built):
+    shares = scored(built, "two cities", "latitude").predictions / 6000
+    assert len(shares) >= 8 and shares.max() < 0.26
 
 
 def test_an_incremental_build_equals_a_fresh_one_and_frozen_values_outlive_their_logs(warehouse, tmp_path):

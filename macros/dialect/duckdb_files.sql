@@ -112,9 +112,9 @@
 {%- endmacro %}
 
 
-{# Spares the current model the other files. A filter on the file could not pass the steps that group rows. #}
+{# Spares the current model the other files, or with none, opens all again. A filter on the file could not pass the steps that group rows. #}
 {% macro open_only(files) %}
-    {% do run_query('set variable feature_audit_files = ' ~ list_of(text_literals(files), 'varchar')) %}
+    {% do run_query('set variable feature_audit_files = ' ~ ('null' if files is none else list_of(text_literals(files), 'varchar'))) %}
 {% endmacro %}
 
 

@@ -20,8 +20,8 @@
 {% endmacro %}
 
 
-{# The post-hook. `counted` is the stored column that counts contributions. #}
-{% macro scan_other_chunks(view, counted) %}
+{# The post-hook. `counted` is the stored column that counts contributions, if one does. #}
+{% macro scan_other_chunks(view, counted='0') %}
     {% set parts = (model.compiled_code or '').split(chunk_marker('batches')) %}
     {% if is_building() and parts | length > 1 %}
         {% set batches = parts[1] %}
@@ -46,6 +46,17 @@
         {% endfor %}
     {% endif %}
 {% endmacro %}
+
+
+{# Leaves out what earlier runs have stored. This run's chunks stay in, so that each statement sees the same list. #}
+{% macro unless_stored(keyword, key) -%}
+    {%- if is_incremental() -%}
+        {{ keyword }} {{ key }} not in (
+            select stored.{{ key }} from {{ this }} as stored
+            {% if has_column(this, 'scanned_at') %}where stored.scanned_at is distinct from {{ run_time() }}{% endif %}
+        )
+    {%- endif -%}
+{%- endmacro %}
 
 
 {# What each chunk_start has of the log's rows and of cells, in the order of time. #}
@@ -90,6 +101,7 @@
     {% do spans.append(
         'chunk_start between ' ~ time_literal(starts[0].isoformat(' ')[:19]) ~ ' and ' ~ time_literal(starts[-1].isoformat(' ')[:19])
     ) if starts %}
+    {% do open_only(none) if setting('relation') is none %}
     {% set in_chunk = '(' ~ spans | join(' or ') ~ ')' %}
     {{ return({
         'in_chunk': in_chunk,

@@ -56,3 +56,7 @@
     {% endfor %}
     {{ return(local_md5(parts | join('\n'))) }}
 {% endmacro %}
+
+
+{# The engine has no view of such a model to ask. #}
+{% macro ephemeral_code(name) %}{{ return(graph.nodes['model.feature_audit.' ~ name].raw_code if execute else '') }}{% endmacro %}

@@ -72,7 +72,7 @@
 
         select
             {% for list in lists -%}
-                case when has_repeats then {{ by_name_and_load('distinct_' ~ list) }} end as ordered_{{ list }},
+                case when has_repeats then {{ by_name_and_load('distinct_' ~ list, lists[list]) }} end as ordered_{{ list }},
             {% endfor -%}
             *
         from {{ computed_once('deduplicated') }}
@@ -83,7 +83,8 @@
 
         select
             {% for list in lists -%}
-                case when has_repeats then {{ latest_loads('ordered_' ~ list) }} else {{ list }} end as latest_{{ list }},
+                case when has_repeats then {{ latest_loads('ordered_' ~ list, ties=list == 'entries') }} else {{ list }} end
+                    as latest_{{ list }},
             {% endfor -%}
             *
         from {{ computed_once('ordered') }}

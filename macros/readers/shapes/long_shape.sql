@@ -15,21 +15,26 @@
 {% macro has_long_rows(relation) %}{{ return('feature' in describe_columns(relation) | map(attribute='name')) }}{% endmacro %}
 
 
-{# Sorts records with a `name` and a time `loaded`. Not every engine sorts records, so each becomes a text that ends in its place. #}
-{% macro by_name_and_load(list) -%}
+{# Sorts records by `name`, the time `loaded` and their other fields. Not every engine can, so each becomes a text that ends in its place. #}
+{% macro by_name_and_load(list, fields) -%}
     {%- set name, loaded = entry_at(list, 'place') -%}
-    {%- set key = to_text('length(' ~ name ~ ')') ~ " || ' ' || " ~ name ~ ' || ' ~ to_text(loaded) ~ " || ' ' || " ~ to_text('100000000 + place') -%}
+    {%- set contents = [] -%}
+    {%- for part, (_, type) in fields.items() -%}
+        {%- do contents.append('coalesce(' ~ to_text(field('(' ~ list_item(list, 'place') ~ ').' ~ part, type)) ~ ", ' ')") -%}
+    {%- endfor -%}
+    {%- set key = to_text('length(' ~ name ~ ')') ~ " || ' ' || " ~ name ~ ' || ' ~ to_text(loaded) ~ " || ' ' || "
+        ~ contents | join(' || ') ~ " || ' ' || " ~ to_text('100000000 + place') -%}
     {{ list_transform(
         list_sort(list_transform(list_places(list), 'place', key)), 'sorted', list_item(list, 'cast(' ~ text_end('sorted', 8) ~ ' as integer)')
     ) }}
 {%- endmacro %}
 
 
-{# Of such a sorted list, each name's last record, and the one before if it was loaded with it, which is a contradiction. #}
-{% macro latest_loads(list) -%}
+{# Of such a sorted list, each name's last record, and with `ties` the one before if it was loaded with it: a contradiction. #}
+{% macro latest_loads(list, ties) -%}
     {%- set name, loaded = entry_at(list, 'place') -%}
     {%- set next_name, next_loaded = entry_at(list, 'place + 1') -%}
-    {%- set is_latest = 'coalesce(' ~ next_name ~ ' != ' ~ name ~ ', true) or (' ~ next_loaded ~ ' = ' ~ loaded
+    {%- set is_latest = 'coalesce(' ~ next_name ~ ' != ' ~ name ~ ', true) or (' ~ ties | lower ~ ' and ' ~ next_loaded ~ ' = ' ~ loaded
         ~ ' and coalesce(' ~ entry_at(list, 'place + 2')[0] ~ ' != ' ~ name ~ ', true))' -%}
     {{ list_transform(list_filter(list_places(list), 'place', is_latest), 'kept', list_item(list, 'kept')) }}
 {%- endmacro %}

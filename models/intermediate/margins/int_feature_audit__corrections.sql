@@ -1,19 +1,19 @@
 {{ materialized_as('incremental', key='correction_id', full_refresh=false) }}
-{{ config(pre_hook='{{ feature_audit.discard_outdated_corrections() }}') }}
+{{ config(post_hook='{{ feature_audit.scan_other_chunks(ref("stg_feature_audit__contributions")) }}') }}
 
 {%- set contributions = ref('stg_feature_audit__contributions') %}
-{%- set slice = model_keys() + ['slice_start'] %}
+{%- do discard_outdated_corrections() %}
 
 {%- set rules_to_apply %}
-    select * from {{ ref('int_feature_audit__margin_rules') }}
-    where correction_id is not null and is_scannable
-    {%- if is_incremental() %} and correction_id not in (select stored.correction_id from {{ this }} as stored){% endif %}
+    select rules.*, rules.slice_start as chunk_start from {{ ref('int_feature_audit__margin_rules') }} as rules
+    where correction_id is not null and is_scannable {{ unless_stored('and', 'correction_id') }}
 {%- endset %}
+{%- set chunk = first_chunk(contributions, rules_to_apply) %}
 
 -- Only a whole batch shows its scale and its threshold. Where the scan assumed others, this reads that batch again.
 with rules as (
 
-    {{ rules_to_apply }}
+    {{ chunk.batches }}
 
 ),
 
@@ -21,7 +21,7 @@ losses as (
 
     select * from {{ ref('int_feature_audit__corrected_contributions') }}
     where
-        {{ narrow_log(contributions, rules_to_apply, slice) }} and {{ is_finite('help') }}
+        {{ chunk.in_log }} and {{ is_finite('help') }}
         and correction_id in (select rules.correction_id from rules)
 
 )
@@ -38,6 +38,7 @@ select
     sum(weight * weight * loss_reduction) as w2_loss_reduction,
     sum(weight * weight * loss_reduction * loss_reduction) as w2_loss_reduction_sq,
     sum(case when is_decisive then weight else 0 end) as w_decisive,
+    {{ run_time() }} as scanned_at,
     correction_id
 from losses
 group by correction_id, batch_id, margin_source, cell_id, term

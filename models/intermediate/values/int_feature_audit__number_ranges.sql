@@ -136,6 +136,9 @@ widths as (
         least(
             coalesce(nullif(value_high - value_low, 0), nullif(abs(value_low), 0) / 1e2, 1),
             coalesce((lead(value_low) over ({{ in_order }})) - value_low, 1e100),
+            coalesce(case when lag(value_low) over ({{ in_order }}) = lag(value_high) over ({{ in_order }})
+                then 100 * (value_low - lag(value_high) over ({{ in_order }}))
+            end, 1e100),
             coalesce(value_high - lag(value_high) over ({{ in_order }}), 1e100)
         ) as width
     from ranges

@@ -39,7 +39,7 @@ both_ends as (
 
 ),
 
--- Counts the numbers in the cells that start at or below each end of a cell.
+-- For each end of a cell: the numbers in the cells that start at or below it, and in a cell of that number alone.
 ends as (
 
     select
@@ -47,7 +47,10 @@ ends as (
         both_ends.is_high,
         sum(case when both_ends.is_high or sums.low is null then 0 else sums.row_count end) over (
             partition by {{ feature }} order by case when both_ends.is_high then sums.high else sums.low end
-        ) as started_rows
+        ) as started_rows,
+        max(case when sums.low = sums.high then sums.row_count end) over (
+            partition by {{ feature }}, case when both_ends.is_high then sums.high else sums.low end
+        ) as point_rows
     from sums
     cross join both_ends
 
@@ -58,13 +61,18 @@ spans as (
     select
         *,
         10 * ((max(started_rows) over (partition by {{ feature }}, low, high)) - started_rows)
-        > max(started_rows) over (partition by {{ feature }}) as is_wide,
+        > max(started_rows) over (partition by {{ feature }})
+        or coalesce(
+            high - low > greatest(least(abs(low), abs(high)), 1)
+            and max(point_rows) over (partition by {{ feature }}, low, high) > row_count,
+            false
+        ) as is_wide,
         max(started_rows) over (partition by {{ feature }}) as number_count
     from ends
 
 )
 
--- A day with a handful of numbers has one cell for all. It must not tie the other days' cells into one range.
+-- A day with a handful of numbers, or of a sentinel, has a wide cell. It must not tie the other days' cells together.
 select
     {{ feature }},
     category,

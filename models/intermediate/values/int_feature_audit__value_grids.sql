@@ -1,4 +1,5 @@
 {{ materialized_as('incremental', key='grid_id') }}
+{{ config(post_hook='{{ feature_audit.scan_other_chunks(ref("stg_feature_audit__predictions")) }}') }}
 
 {%- set predictions = ref('stg_feature_audit__predictions') %}
 {%- set has_values = has_raw_values() %}
@@ -10,14 +11,15 @@
 {%- endset %}
 {%- do keep_only(this, 'grid_id', pools) if is_incremental() and may_write_history() %}
 {%- set pools_to_scan %}
-    select * from ({{ pools }}) as pools
-    {% if is_incremental() %}where grid_id not in (select stored.grid_id from {{ this }} as stored){% endif %}
+    select pools.*, pools.pool_start as chunk_start from ({{ pools }}) as pools
+    {{ unless_stored('where', 'grid_id') }}
 {%- endset %}
+{%- set chunk = first_chunk(predictions, pools_to_scan) if has_values else {'batches': pools_to_scan} %}
 
 -- A first look at a pool's raw values: which categories to name, and how finely to cut each octave of numbers.
 with pools as (
 
-    {{ pools_to_scan }}
+    {{ chunk.batches }}
 
 ),
 
@@ -34,7 +36,7 @@ with pools as (
             log_rows.value_texts
         from (
             select * from {{ predictions }}
-            where not is_duplicate and {{ narrow_log(predictions, pools_to_scan, model_keys() + ['slice_start']) }}
+            where not is_duplicate and {{ chunk.in_log }}
         ) as log_rows
         inner join {{ as_lookup('pools') }} as pools on {{ same_keys('log_rows', 'pools', model_keys() + ['slice_start']) }}
         where log_rows.value_names is not null and {{ is_drawn('log_rows.prediction_id', 'pools.gridded_share') }}
@@ -65,6 +67,26 @@ raw_values as (
 
 ),
 
+-- Each octave is looked at in 64 parts, since its numbers may crowd in a few places, as a few cities' latitudes do.
+parts as (
+
+    select
+        grid_id,
+        pool_digest,
+        term,
+        octave,
+        category,
+        count(*) as value_count,
+        sum(1 / gridded_share) as expected_count,
+        sum(number) as total,
+        stddev_pop(number) as deviation,
+        count(*) * 1e0 / sum(count(*)) over (partition by grid_id, term, category) as share
+    from raw_values
+    where term is not null and category != '{{ missing_label() }}'
+    group by grid_id, pool_digest, term, octave, category, floor(64 * number / power(2e0, greatest(abs(octave) - 2000, -1000)))
+
+),
+
 kinds as (
 
     select
@@ -73,29 +95,34 @@ kinds as (
         term,
         octave,
         category,
-        min(gridded_share) as gridded_share,
-        count(*) as value_count,
-        sum(1 / gridded_share) as expected_count,
-        stddev_pop(number) as deviation
-    from raw_values
-    where term is not null and category != '{{ missing_label() }}'
+        sum(value_count) as value_count,
+        sum(expected_count) as expected_count,
+        sum(share) as share,
+        sqrt({{ pooled_spread('value_count * deviation * deviation', '(value_count * 1e0)', 'total') }} / sum(value_count)) as deviation,
+        min(case
+            when share >= 0.05 and deviation > 1e-9 * abs(total) / value_count
+                then deviation * greatest(0.083e0 / share, 100 / expected_count)
+        end) as crowded_step,
+        row_number() over (partition by grid_id, term, category = '' order by sum(value_count) desc, category asc) as commonness
+    from parts
     group by grid_id, pool_digest, term, octave, category
 
 ),
 
-shares as (
+-- A cell holds about 2% of the numbers, and 15 or more. Numbers from 1 to 15 are often codes, and stay apart though rare.
+widths as (
 
     select
         *,
-        1e0 * value_count / sum(value_count) over (partition by grid_id, term, category) as share,
-        -- Numbers from 1 to 15 are often codes, which stay apart however rare they are.
-        case when octave between 2000 and 2003 then 0.47e0 else 1e1 end as widest,
-        row_number() over (partition by grid_id, term, category = '' order by value_count desc, category asc) as commonness
+        deviation * greatest(
+            least(0.083e0 / share, case when octave between 2000 and 2003 then 0.47e0 else 1e1 end), 100 / expected_count
+        ) as even_step
     from kinds
+    where value_count >= {{ limits().predictions_per_value }}
 
 )
 
--- Steps are powers of two, so that the cells of any two pools nest. A cell holds about 2% of the numbers, and 15 or more.
+-- Steps are powers of two, so that the cells of any two pools nest. An octave without one is a single cell.
 select
     pool_digest,
     term,
@@ -103,17 +130,13 @@ select
     category,
     case
         when category = '' then power(2e0, floor(1e-7 + ln(greatest(
-            deviation * greatest(least(0.083e0 / share, widest), 100 / expected_count),
-            1e-9 * power(2e0, abs(octave) - 2000), 1e-300
+            least(even_step, coalesce(crowded_step, even_step)), deviation / 256, 1e-9 * power(2e0, abs(octave) - 2000), 1e-300
         )) / ln(2e0)))
     end as step,
+    {{ run_time() }} as scanned_at,
     grid_id
-from shares
-where case
-    -- An octave that a sample hardly shows stays one cell.
-    when category = '' then gridded_share = 1 or value_count >= 10
-    else value_count >= {{ limits().predictions_per_value }} and commonness <= {{ limits().categories_per_feature }}
-end
+from widths
+where category = '' or commonness <= {{ limits().categories_per_feature }}
 
 union all
 
@@ -124,6 +147,7 @@ select distinct
     cast(null as integer) as octave,
     {{ to_text('null') }} as category,
     {{ to_double('null') }} as step,
+    {{ run_time() }} as scanned_at,
     grid_id
 from pools
 where {{ 'true' if has_values else 'false' }}

@@ -29,12 +29,12 @@ spans as (
         batches.slice_start,
         batches.batch_id,
         batches.is_scannable,
-        batches.row_count,
+        batches.prediction_count,
         coalesce(rules.is_corrected, false) as is_corrected,
         rules.rule_digest,
         case
-            when batches.row_count >= {{ enough }} then 'slice'
-            when 5 * batches.row_count >= {{ enough }} then '{{ "week" if slice_unit() == "day" else "day" }}'
+            when batches.prediction_count >= {{ enough }} then 'slice'
+            when 5 * batches.prediction_count >= {{ enough }} then '{{ "week" if slice_unit() == "day" else "day" }}'
             else 'month'
         end as span
     from batches
@@ -56,7 +56,7 @@ sized as (
     select
         *,
         min(slice_start) over ({{ same_span }}) as span_start,
-        sum(row_count) over ({{ same_span }}) >= {{ enough }} as is_enough
+        sum(prediction_count) over ({{ same_span }}) >= {{ enough }} as is_enough
     from spans
 
 ),
@@ -84,7 +84,7 @@ select
     is_scannable,
     is_corrected,
     -- A large batch's cells are chosen from some of its predictions, which their ids pick.
-    least({{ enough }} / greatest(row_count, 1e0), 1e0) as gridded_share,
+    least({{ enough }} / greatest(prediction_count, 1e0), 1e0) as gridded_share,
     -- It changes with any batch of the pool, and all of them are then read again.
     {{ to_text(sum_of_hashes(['batch_id', 'rule_digest']) ~ ' over (partition by ' ~ series ~ ', pool_start)') }} as pool_digest
 from pooled

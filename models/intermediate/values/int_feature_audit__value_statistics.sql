@@ -3,6 +3,7 @@
 
 {%- set contributions = ref('stg_feature_audit__contributions') %}
 {%- set pools, grids = ref('int_feature_audit__value_pools'), ref('int_feature_audit__value_grids') %}
+{%- set has_values = has_raw_values() %}
 {%- set least = limits().predictions_per_value %}
 {%- set outcome = model_keys() + ['period_start', 'true_class', 'predicted_class', 'margin_source'] %}
 {%- set sums = [
@@ -10,11 +11,16 @@
     'w_loss_reduction', 'w2_loss_reduction', 'w2_loss_reduction_sq', 'w_decisive',
 ] %}
 
+{%- set version = code_version([], [
+    ephemeral_code('stg_feature_audit__raw_values'), ephemeral_code('int_feature_audit__corrected_contributions'),
+    select_shared_cells('buckets', least),
+] if has_values else []) %}
+
 {%- set batches %}
     select
         pools.*,
         pools.pool_start as chunk_start,
-        {{ dbt.hash("pools.batch_id || grids.grid_id || '" ~ code_version([]) ~ "'") }} as scan_id
+        {{ dbt.hash("pools.batch_id || grids.grid_id || '" ~ version ~ "'") }} as scan_id
     from {{ pools }} as pools
     left join (select distinct pool_digest, grid_id from {{ grids }}) as grids on pools.pool_digest = grids.pool_digest
 {%- endset %}
@@ -29,12 +35,10 @@
 {%- set batches_to_scan %}
     select * from ({{ batches }}) as batches
     where is_scannable and scan_id is not null
-    {%- if is_incremental() and has_column(this, 'scanned_at') %}
-        and scan_id not in (select stored.scan_id from {{ this }} as stored where stored.scanned_at != {{ run_time() }})
-    {%- endif %}
+    {{ unless_stored('and', 'scan_id') }}
 {%- endset %}
 
-{% if not has_raw_values() -%}
+{% if not has_values -%}
 
     {{ select_no_rows(dict(
         dict.fromkeys(outcome + ['feature', 'category', 'batch_id'], 'text'),
