@@ -3,7 +3,7 @@ BIN := .venv/bin
 export FEATURE_AUDIT_DB ?= feature_audit.duckdb
 
 .PRECIOUS: .venv/.%
-.PHONY: build dashboard test lint test-trino test-spark benchmark benchmark-trino benchmark-spark benchmark-detection benchmark-selection benchmark-values demo clean
+.PHONY: build dashboard test lint test-postgres test-snowflake test-trino test-spark benchmark benchmark-trino benchmark-spark benchmark-detection benchmark-selection benchmark-values demo clean
 
 # Pass settings as VARS="{feature_audit_path: log.parquet}".
 build: .venv/.core
@@ -23,7 +23,8 @@ lint: .venv/.test .venv/.dashboard .venv/.benchmark
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint --processes 2 models tests
 
-test-trino test-spark: test-%: .venv/.test .venv/.%
+test-snowflake: .venv/.fakesnow
+test-postgres test-snowflake test-trino test-spark: test-%: .venv/.test .venv/.%
 	$(BIN)/pytest integration_tests/engines --engine $*
 
 benchmark: .venv/.benchmark

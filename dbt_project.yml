@@ -12,3 +12,5 @@ flags:
 models:
   feature_audit:
     +materialized: table
+    # Postgres would compile long expressions for seconds, and loop over new tables, which it has no statistics of.
+    +sql_header: "{{ ('set local jit = off; set local enable_nestloop = off;' if target.type == 'postgres' else none) | as_native }}"

@@ -10,6 +10,25 @@ feature_audit:
       settings:
         TimeZone: UTC
 
+    postgres:
+      type: postgres
+      host: "{{ env_var('PGHOST', '127.0.0.1') }}"
+      port: "{{ env_var('PGPORT', '5432') | int }}"
+      user: "{{ env_var('PGUSER', 'feature_audit') }}"
+      password: "{{ env_var('DBT_ENV_SECRET_POSTGRES_PASSWORD', '') }}"
+      dbname: "{{ env_var('PGDATABASE', 'postgres') }}"
+      schema: "{{ env_var('FEATURE_AUDIT_SCHEMA', 'feature_audit') }}"
+      threads: 4
+
+    snowflake:
+      type: snowflake
+      account: "{{ env_var('SNOWFLAKE_ACCOUNT', '') }}"
+      user: "{{ env_var('SNOWFLAKE_USER', 'feature_audit') }}"
+      password: "{{ env_var('DBT_ENV_SECRET_SNOWFLAKE_PASSWORD', '') }}"
+      database: "{{ env_var('SNOWFLAKE_DATABASE', 'analytics') }}"
+      schema: "{{ env_var('FEATURE_AUDIT_SCHEMA', 'feature_audit') }}"
+      threads: 1
+
     trino:
       type: trino
       method: "{{ env_var('TRINO_METHOD', 'none') }}"
@@ -28,6 +47,8 @@ feature_audit:
       port: "{{ env_var('SPARK_PORT', '10000') | int }}"
       schema: "{{ env_var('FEATURE_AUDIT_SCHEMA', 'feature_audit') }}"
       threads: 2
+      # A Thrift server holds a poll until its query ends. dbt would also sleep 5 seconds after each.
+      poll_interval: 0
       server_side_parameters:
         # Past 128 groups, Spark would sort every contribution in place of hashing it.
         spark.sql.objectHashAggregate.sortBased.fallbackThreshold: "1000000"

@@ -1,7 +1,7 @@
 import pytest
 from support.warehouse import Warehouse
 
-# They need Java, and run only when named: see `make test-trino` and `make test-spark`.
+# They need an engine, and run only when named: see `make test-postgres` and its like.
 collect_ignore = ["engines"]
 
 

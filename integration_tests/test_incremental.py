@@ -191,6 +191,32 @@ def test_a_relation_whose_contributions_are_corrected(rows_a_day, stamp, restamp
     assert sorted(scanned_days(warehouse)) == scanned
 
 
+def test_a_large_relation_is_listed_again_only_where_it_changed(warehouse):
+    warehouse.query("""
+        create table log as
+        select range as prediction_id, case when range % 2 = 0 then 1 end as label, 0.7 as probability,
+            'north' as segment, map {'a': 0.5} as contribution_map, timestamp '2026-02-01' as loaded_at,
+            timestamp '2026-01-01' + interval (range // 60000) day as predicted_at
+        from range(6 * 60000)
+    """)
+    warehouse.score(relation="log")
+    # The segment shows which days are read, since a change to it alone goes unseen.
+    warehouse.query("""
+        update log set segment = 'south';
+        delete from log where day(predicted_at) = 2;
+        update log set label = 1 where prediction_id = 120001;
+        update log set predicted_at = null where prediction_id = 300000;
+    """)
+    audit = warehouse.score(relation="log").table("input_audit")
+
+    assert audit[["rows_read", "rows_labelled"]].values.tolist() == [[300_000, 150_001]]
+    listed = "select day(slice_start) as day, row_digest from stg_feature_audit__deliveries order by day"
+    partly = warehouse.query(listed)
+    wholly = warehouse.score("--full-refresh", relation="log").query(listed)
+    assert partly.day.tolist()[:5] == [1, 3, 4, 5, 6]
+    assert (partly.row_digest == wholly.row_digest).tolist() == [False, True, False, False, True, True]
+
+
 def test_runs_that_stop_after_any_model_or_repeat_one(warehouse, tmp_path):
     lake = Lake(tmp_path, 1)
     warehouse.score(**lake.settings)

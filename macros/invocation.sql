@@ -8,9 +8,9 @@
 {% macro is_operation() %}{{ return(execute and flags.WHICH == 'run-operation') }}{% endmacro %}
 
 {# Other commands, such as `dbt docs generate`, must work where neither the log nor our tables exist. #}
-{% macro is_reading() %}{{ return(is_building() or (execute and flags.WHICH == 'show')) }}{% endmacro %}
+{% macro is_reading() %}{{ return(is_building() or is_operation() or (execute and flags.WHICH == 'show')) }}{% endmacro %}
 
-{% macro query_rows(sql) %}{{ return(run_query(sql).rows if is_reading() else []) }}{% endmacro %}
+{% macro query_rows(sql) %}{{ return(run_query(before_query() ~ sql).rows if is_reading() else []) }}{% endmacro %}
 
 {% macro query_column(sql) %}{{ return(query_rows(sql) | map('first') | list) }}{% endmacro %}
 

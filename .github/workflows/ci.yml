@@ -27,7 +27,7 @@ jobs:
     runs-on: ubuntu-latest
     strategy:
       matrix:
-        engine: [trino, spark]
+        engine: [postgres, snowflake, trino, spark]
     steps:
       - uses: actions/checkout@v4
         with:

@@ -1,4 +1,4 @@
-"""Each input shape and the guards, on Trino or Spark."""
+"""Each input shape and the guards, on a warehouse."""
 
 import json
 
@@ -63,13 +63,14 @@ def test_shape(shape, remote):
 
 def test_json_with_times_as_text_and_then_bad_rows(remote):
     times = ["2026-03-08 02:30:00", "2026-03-08T02:30:00.123Z", "2026-03-08T04:30:00+02:00", "1772937000"]
-    table = logs.with_text_maps(LOG, lambda row: json.dumps({**row, "gap": None, "bias": np.nan}))
+    log = remote.readable(LOG)
+    table = logs.with_text_maps(log, lambda row: json.dumps({**row, "gap": None, "bias": np.nan}))
     table["predicted_at"] = times * 50
     marts = ["--select", "+feature_score_history"]
     remote.run(*marts, relation=remote.load("log", arrow(table)), period="hour")
     history = remote.table("feature_score_history")
     # That hour does not exist in the zone that the engine runs in.
-    assert_same_table(history, reference.scores(LOG).assign(period_start=pd.Timestamp("2026-03-08 02:00")))
+    assert_same_table(history, reference.scores(log).assign(period_start=pd.Timestamp("2026-03-08 02:00")))
 
     table.loc[:2, "contribution_map"] = ['{"a": 1, "b', '{"speed": 1, "speed": 2}', '{"a": "fast"}']
     message = remote.refusal(*marts, relation=remote.load("log", arrow(table)), period="hour")

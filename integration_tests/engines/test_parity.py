@@ -1,9 +1,10 @@
-"""Every mart on Trino or Spark equals DuckDB's, from the same real logs."""
+"""Every mart on a warehouse equals DuckDB's, from the same real logs."""
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 from scipy.special import expit, logit
 from support import logs, reference, released
 from support.compare import assert_same_marts, assert_same_table
@@ -67,7 +68,7 @@ def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
         assert_same_marts(actual, expected)
         return expected
 
-    log = untidy_log()
+    log = remote.readable(untidy_log())
     day = log.predicted_at.dt.day
     assert_parity("run", log[day != 4], 1)
 
@@ -86,6 +87,7 @@ def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
     assert set(stored.batch_id) == set(plan.batch_id)
 
 
+@pytest.mark.only("trino", "spark")
 def test_history_of_format_1_opens_whole(remote, tmp_path):
     def deliver(log):
         return {"relation": remote.load("log", logs.as_map_table(log))}
@@ -109,9 +111,8 @@ def test_a_run_that_dies_while_appending_leaves_nothing_counted_twice(remote):
 
     # The worst that a kill can leave: the new day's batch appended, in part twice, and never accepted.
     remote.run("--select", "+int_feature_audit__statistics", relation=relation)
-    remote.query(
-        f"insert into {statistics} select * from {statistics} where day(period_start) = 2 and feature = 'a'"
-    )
+    in_part = "extract(day from period_start) = 2 and feature = 'a'"
+    remote.query(f"insert into {statistics} select * from {statistics} where {in_part}")
 
     remote.run("--select", "+feature_scores", relation=relation)
     assert_same_table(remote.table("feature_scores"), reference.scores(log))

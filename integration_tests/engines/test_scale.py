@@ -1,6 +1,7 @@
 """The properties that let a run scale, read from the engine's own statistics."""
 
 import pandas as pd
+import pytest
 from support import logs
 from support.map_scans import map_scans_since, queries_so_far
 
@@ -17,6 +18,7 @@ def days(count):
     )
 
 
+@pytest.mark.only("trino", "spark")
 def test_the_maps_are_scanned_once_and_then_only_for_new_days(engine, remote):
     def scans(count):
         relation = remote.load("log", days(count), by_day=True)

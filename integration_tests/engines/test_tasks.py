@@ -1,4 +1,4 @@
-"""Regression and multiclass on Trino or Spark, against the NumPy reference."""
+"""Regression and multiclass on a warehouse, against the NumPy reference."""
 
 import pandas as pd
 from support import logs, task_logs, task_reference

@@ -1,15 +1,19 @@
-"""Trino and Spark behind one interface: load a table, run dbt, read a mart."""
+"""The warehouses behind one interface: load a table, run dbt, read a mart."""
 
 import contextlib
+import json
 import os
 import shutil
 import uuid
+from decimal import Decimal
 from unittest import mock
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from support import postgres_server
+from support.servers import free_ports, wait_for_port
 from support.warehouse import MART_KEYS, MODEL_KEYS, PROJECT, Warehouse
 
 
@@ -23,8 +27,11 @@ class EngineWarehouse(Warehouse):
         self.target = engine.name
         engine.query(f"create schema {engine.prefix}{self.schema}")
 
+    def connected(self):
+        return mock.patch.dict(os.environ, FEATURE_AUDIT_SCHEMA=self.schema, **self.engine.environment)
+
     def dbt(self, *arguments, **settings):
-        with mock.patch.dict(os.environ, FEATURE_AUDIT_SCHEMA=self.schema, **self.engine.environment):
+        with self.connected():
             return super().dbt(*arguments, **settings)
 
     def name_of(self, table):
@@ -37,25 +44,133 @@ class EngineWarehouse(Warehouse):
         pq.write_table(
             table, folder / "rows.parquet", coerce_timestamps="us", allow_truncated_timestamps=True
         )
-        self.engine.query(f"drop table if exists {self.name_of(name)}")
+        self.engine.query(f"drop table if exists {self.name_of(name)}{self.engine.with_its_views}")
         self.engine.load(self.name_of(name), folder, table.schema, by_day)
         return self.name_of(name)
 
     def query(self, sql):
         return self.engine.query(sql)
 
+    def readable(self, log):
+        """fakesnow cannot look up a key that holds a backslash."""
+        return log.rename(columns=lambda name: name.replace("\\", "/")) if self.target == "snowflake" else log
+
+    def table_names(self):
+        if self.engine.name == "spark":
+            return [table.name for table in self.engine.session.catalog.listTables(self.schema)]
+        tables = f"select table_name from {self.engine.prefix}information_schema.tables"
+        return list(self.query(f"{tables} where lower(table_schema) = '{self.schema}'").table_name)
+
     def table(self, mart):
         rows = self.query(f"select * from {self.name_of(mart)}")
         return rows.sort_values(MODEL_KEYS + MART_KEYS[mart], ignore_index=True)
 
 
-class Trino:
-    name = "trino"
-    prefix = "iceberg."
+class Postgres:
+    name = "postgres"
+    prefix = ""
+    with_its_views = " cascade"
+
+    def __init__(self, port):
+        import psycopg2
+
+        self.connection = psycopg2.connect(
+            host="127.0.0.1", port=port, user="feature_audit", dbname="postgres"
+        )
+        self.connection.autocommit = True
+        self.environment = {"PGHOST": "127.0.0.1", "PGPORT": str(port)}
+        self.environment |= {"PGUSER": "feature_audit", "PGDATABASE": "postgres"}
+
+    def query(self, sql):
+        with self.connection.cursor() as cursor:
+            cursor.execute(sql)
+            return as_frame(cursor.fetchall(), cursor.description) if cursor.description else None
+
+    def load(self, name, folder, schema, by_day):
+        """A map or a record becomes jsonb."""
+        from psycopg2.extras import execute_values
+
+        types = [postgres_type(field.type) for field in schema]
+        quoted = ['"' + name.replace('"', '""') + '"' for name in schema.names]
+        columns = ", ".join(f"{name} {type}" for name, type in zip(quoted, types, strict=True))
+        self.query(
+            f"create table {name} ({columns})" + (" partition by range (predicted_at)" if by_day else "")
+        )
+        table = pq.read_table(folder / "rows.parquet")
+        for day in set(table["predicted_at"].to_pandas().dt.floor("D")) if by_day else []:
+            bounds = f"from ('{day}') to ('{day + pd.Timedelta('24h')}')"
+            self.query(f"create table {name}_{day:%Y%m%d} partition of {name} for values {bounds}")
+        rows = [
+            [
+                as_json(cell) if type == "jsonb" else cell
+                for cell, type in zip(row.values(), types, strict=True)
+            ]
+            for row in table.to_pylist(maps_as_pydicts="strict")
+        ]
+        template = "(" + ", ".join(f"%s::{type}" for type in types) + ")"
+        with self.connection.cursor() as cursor:
+            execute_values(cursor, f"insert into {name} values %s", rows, template)
+
+
+def as_frame(rows, description):
+    plain = [[float(cell) if isinstance(cell, Decimal) else cell for cell in row] for row in rows]
+    return pd.DataFrame(plain, columns=[column.name for column in description])
+
+
+def as_json(cell):
+    """JSON has no NaN and no infinity, so they are in quotes."""
+    return None if cell is None else json.dumps(json.loads(json.dumps(cell), parse_constant=str))
+
+
+def postgres_type(kind):
+    if pa.types.is_list(kind) and postgres_type(kind.value_type) != "jsonb":
+        return postgres_type(kind.value_type) + "[]"
+    if pa.types.is_nested(kind):
+        return "jsonb"
+    if pa.types.is_timestamp(kind):
+        return "timestamptz" if kind.tz else "timestamp"
+    return {"int32": "integer", "int64": "bigint", "bool": "boolean", "double": "float8"}.get(
+        str(kind), "text"
+    )
+
+
+class Snowflake:
+    """fakesnow, which translates Snowflake's SQL for DuckDB in this process."""
+
+    name = "snowflake"
+    prefix = with_its_views = ""
 
     def __init__(self, connection):
         self.connection = connection
+        self.environment = {"SNOWFLAKE_ACCOUNT": "fake", "DBT_ENV_SECRET_SNOWFLAKE_PASSWORD": "unused"}
+
+    def query(self, sql):
+        cursor = self.connection.cursor().execute(sql)
+        return as_frame(cursor.fetchall(), cursor.description).rename(columns=str.lower)
+
+    def load(self, name, folder, schema, by_day):
+        """Whatever is nested becomes a variant."""
+        columns = ", ".join(
+            f'{"to_json" if pa.types.is_nested(field.type) else ""}("{field.name}") as "{field.name.upper()}"'
+            for field in schema
+        )
+        self.connection._duck_conn.execute(
+            f"create table {name.upper()} as select {columns} from '{folder}/*.parquet'"
+        )
+
+
+class Trino:
+    name = "trino"
+    with_its_views = ""
+
+    def __init__(self, connection, catalog="iceberg"):
+        self.connection = connection
+        self.prefix = f"{catalog}."
         self.environment = {"TRINO_HOST": "127.0.0.1", "TRINO_PORT": str(connection.port)}
+        self.environment["TRINO_CATALOG"] = catalog
+
+    def other_way(self):
+        return Trino(self.connection, "plain_hive")
 
     def query(self, sql):
         cursor = self.connection.cursor().execute(sql)
@@ -63,12 +178,15 @@ class Trino:
         return pd.DataFrame(rows, columns=[column.name for column in cursor.description or []] or None)
 
     def load(self, name, folder, schema, by_day):
-        """Hive reads the Parquet files, and Iceberg gets a copy."""
-        files = name.replace("iceberg.", "hive.", 1) + f"_{uuid.uuid4().hex[:8]}"
+        """Hive reads the Parquet files, and the catalog gets a copy."""
+        files = name.replace(self.prefix, "hive.", 1) + f"_{uuid.uuid4().hex[:8]}"
         columns = ", ".join(f'"{field.name}" {trino_type(field.type)}' for field in schema)
         self.query(
             f"create table {files} ({columns}) with (format = 'PARQUET', external_location = 'file://{folder}')"
         )
+        if self.prefix == "plain_hive.":
+            self.query(f"create table {name} as select * from {files.replace('hive.', self.prefix, 1)}")
+            return
         selected = ", ".join(
             f"with_timezone({field.name}, 'UTC') as {field.name}"
             if getattr(field.type, "tz", None)
@@ -95,11 +213,22 @@ def trino_type(kind):
 
 class Spark:
     name = "spark"
-    prefix = ""
+    prefix = with_its_views = ""
 
     def __init__(self, session):
         self.session = session
         self.environment = {"SPARK_METHOD": "session"}
+
+    def other_way(self):
+        """The same session behind a Thrift server, which ends with it."""
+        [port] = free_ports(1)
+        self.session.conf.set("hive.server2.thrift.port", str(port))
+        server = self.session._jvm.org.apache.spark.sql.hive.thriftserver.HiveThriftServer2
+        server.startWithContext(self.session._jsparkSession.sqlContext())
+        wait_for_port(port)
+        thrift = Spark(self.session)
+        thrift.environment = {"SPARK_METHOD": "thrift", "SPARK_HOST": "127.0.0.1", "SPARK_PORT": str(port)}
+        return thrift
 
     def query(self, sql):
         result = self.session.sql(sql)
@@ -117,6 +246,7 @@ def spark_settings(folder):
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.extraJavaOptions": f"-Dderby.system.home={folder}",
+        "spark.hadoop.hive.server2.thrift.bind.host": "127.0.0.1",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.ui.retainedStages": "20000",
@@ -133,6 +263,20 @@ def spark_settings(folder):
 
 @contextlib.contextmanager
 def running(name, folder):
+    if name == "postgres":
+        with postgres_server.running() as port:
+            yield Postgres(port)
+        return
+
+    if name == "snowflake":
+        import fakesnow
+        import snowflake.connector
+
+        # fakesnow would make NUMBER(38, 0) a 64-bit integer, which sums of hashes overflow.
+        with fakesnow.patch(), mock.patch("fakesnow.transforms.transforms.NUMBER_38_0", None):
+            yield Snowflake(snowflake.connector.connect(database="analytics"))
+        return
+
     if name == "trino":
         from support import trino_cluster
 

@@ -2,21 +2,17 @@
 
 import contextlib
 import shutil
-import socket
 import subprocess
 import time
 
 import trino
 
+from support.servers import MissingEngine, free_ports
 from support.warehouse import PROJECT
 
 PREFIX = PROJECT / ".engines" / "trino"
 SERVER = PREFIX / "opt" / "trino-server"
 WORKERS = 2
-
-
-class MissingEngine(Exception):
-    pass
 
 
 def install():
@@ -32,12 +28,6 @@ def install():
     )
     if result.returncode:
         raise MissingEngine(f"micromamba could not install trino-server:\n{result.stdout}{result.stderr}")
-
-
-def free_ports(count):
-    with contextlib.ExitStack() as stack:
-        sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [one.getsockname()[1] for one in sockets]
 
 
 def write_properties(path, properties):
@@ -60,6 +50,11 @@ def start_node(folder, number, ports):
             "hive.timestamp-precision": "MICROSECONDS",
             **metastore,
         },
+    )
+    # With Hive's own defaults, but for what dbt needs.
+    write_properties(
+        node / "etc/catalog/plain_hive.properties",
+        {"connector.name": "hive", "hive.metastore": "file", "hive.security": "allow-all", **metastore},
     )
     write_properties(
         node / "etc/config.properties",

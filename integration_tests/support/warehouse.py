@@ -144,6 +144,13 @@ class Warehouse:
             process.kill()
         assert process.returncode == -signal.SIGKILL
 
+    def operation(self, macro, *arguments):
+        """Runs a macro, and returns what it said last: its result, or where it stopped and why."""
+        events = []
+        self.dbt("run-operation", f"feature_audit.{macro}", *arguments, callbacks=[events.append])
+        names = ("JinjaLogInfo", "RunningOperationCaughtError", "RunningOperationUncaughtError")
+        return "\n".join([event.info.msg[:3000] for event in events if event.info.name in names][-2:])
+
     def score(self, *arguments, **settings):
         """Builds only feature_scores and input_audit, which is quicker."""
         return self.run("--select", "+feature_scores", "+input_audit", *arguments, **settings)

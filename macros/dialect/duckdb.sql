@@ -215,3 +215,5 @@
 {% macro duckdb__checksummed_rows() %}{{ return(250000) }}{% endmacro %}
 
 {% macro duckdb__chunk_scale() %}{{ return(1) }}{% endmacro %}
+
+{% macro duckdb__day_first_format() %}%d/%m/%Y %H:%M{% endmacro %}

@@ -90,9 +90,14 @@
     {{ return(adapter.dispatch('is_nan', 'feature_audit')(number)) }}
 {% endmacro %}
 
-{# The type of a timestamp in microseconds, without a zone. All such values are in UTC. #}
+{# The type of a timestamp without a zone, in microseconds where tables can hold them. All such values are in UTC. #}
 {% macro utc_type() %}
     {{ return(adapter.dispatch('utc_type', 'feature_audit')()) }}
+{% endmacro %}
+
+{# For a date, or a timestamp without a zone. #}
+{% macro plain_to_utc(time) %}
+    {{ return(adapter.dispatch('plain_to_utc', 'feature_audit')(time)) }}
 {% endmacro %}
 
 {% macro zoned_to_utc(zoned) %}
@@ -254,7 +259,8 @@
     {{ return(adapter.dispatch('field', 'feature_audit')(path, type)) }}
 {% endmacro %}
 
-{# `select <columns>, <items> from <relation>`, one row per item of the longest list. `lists` maps an item's name to its list. #}
+{# `select <columns>, <items> from <relation>`, one row per item of the longest list. `lists` maps an item's name to its list.
+   An item named `term` is text, `amount` a number and `place` a position. #}
 {% macro select_unnested(relation, columns, lists) %}
     {{ return(adapter.dispatch('select_unnested', 'feature_audit')(relation, columns, lists)) }}
 {% endmacro %}
@@ -265,6 +271,11 @@
 #}
 {% macro least_entries(name, sort_key, count, is_wanted='true') %}
     {{ return(adapter.dispatch('least_entries', 'feature_audit')(name, sort_key, count, is_wanted)) }}
+{% endmacro %}
+
+{# An aggregate: a list of values that are not NULL, in any order. One that repeats may be listed once. #}
+{% macro distinct_items(item) %}
+    {{ return(adapter.dispatch('distinct_items', 'feature_audit')(item)) }}
 {% endmacro %}
 
 {# An aggregate: the records of all such lists in the rows where `is_wanted`. #}
@@ -286,7 +297,7 @@
     {{ return(adapter.dispatch('value_at', 'feature_audit')(end, value, key)) }}
 {% endmacro %}
 
-{# An aggregate: whether the rows with the latest time differ in a number. Neither is NULL. #}
+{# An aggregate: whether the rows with the latest time differ in a whole number. Neither is NULL. #}
 {% macro latest_differ(number, time) %}
     {{ return(adapter.dispatch('latest_differ', 'feature_audit')(number, time)) }}
 {% endmacro %}
@@ -332,6 +343,11 @@
 {# The same for the fields of a record, or of the records in a list. `sql` is the quoted field name. #}
 {% macro describe_fields(relation, column) %}
     {{ return(adapter.dispatch('describe_fields', 'feature_audit')(relation, column)) }}
+{% endmacro %}
+
+{# One of those fields of a record in the log. #}
+{% macro logged_field(record, field) %}
+    {{ return(adapter.dispatch('logged_field', 'feature_audit')(record, field)) }}
 {% endmacro %}
 
 {# One of: map, record, record_list, list, boolean, integer, number, date, timestamp, zoned, text. #}
@@ -401,6 +417,40 @@
     {{ return(adapter.dispatch('create_batched_table', 'feature_audit')(relation, key, query)) }}
 {% endmacro %}
 
+{# Runs its own statements. #}
 {% macro delete_batches(relation, key, values) %}
     {{ return(adapter.dispatch('delete_batches', 'feature_audit')(relation, key, values)) }}
+{% endmacro %}
+
+{# What to send before a query that a macro makes. #}
+{% macro before_query() %}
+    {{ return(adapter.dispatch('before_query', 'feature_audit')()) }}
+{% endmacro %}
+
+{# Makes what a `dbt run-operation` has written last. #}
+{% macro commit_operation() %}
+    {{ return(adapter.dispatch('commit_operation', 'feature_audit')()) }}
+{% endmacro %}
+
+{# The most characters that a column's name may have. #}
+{% macro longest_name() %}
+    {{ return(adapter.dispatch('longest_name', 'feature_audit')()) }}
+{% endmacro %}
+
+
+{# Examples of what users write, for check_warehouse() #}
+
+{# A map from text to number, as a log would hold it. #}
+{% macro map_literal(numbers) %}
+    {{ return(adapter.dispatch('map_literal', 'feature_audit')(numbers)) }}
+{% endmacro %}
+
+{# A list of one record, whose `feature` is a and whose `shap` is 1.5. #}
+{% macro record_list_literal() %}
+    {{ return(adapter.dispatch('record_list_literal', 'feature_audit')()) }}
+{% endmacro %}
+
+{# The timestamp_format of 31/12/2026 23:59. #}
+{% macro day_first_format() %}
+    {{ return(adapter.dispatch('day_first_format', 'feature_audit')()) }}
 {% endmacro %}

@@ -22,6 +22,8 @@
 
 {% macro default__exponential(number) %}exp({{ number }}){% endmacro %}
 
+{% macro default__plain_to_utc(time) %}cast({{ time }} as {{ utc_type() }}){% endmacro %}
+
 {% macro default__is_nan(number) %}isnan({{ number }}){% endmacro %}
 
 {% macro default__list_length(list) %}cardinality({{ list }}){% endmacro %}
@@ -74,6 +76,8 @@
 
 {% macro default__field(path, type) %}{{ path }}{% endmacro %}
 
+{% macro default__distinct_items(item) %}array_agg({{ item }}){% endmacro %}
+
 {% macro default__all_entries(entries, is_wanted) -%}
     flatten(array_agg({{ entries }}) filter (where {{ is_wanted }} and {{ entries }} is not null))
 {%- endmacro %}
@@ -101,6 +105,8 @@
 {% macro default__text_at_path(column, steps) %}
     {% do refuse('a dotted path in feature_audit_columns works on DuckDB only. Select that field in a view.') %}
 {% endmacro %}
+
+{% macro default__logged_field(record, field) %}{{ record }}.{{ field.sql }}{% endmacro %}
 
 {% macro default__keys_may_repeat(map, column, source) %}true{% endmacro %}
 
@@ -136,8 +142,24 @@
 
 {% macro default__create_batched_table(relation, key, query) %}{{ get_create_table_as_sql(false, relation, query) }}{% endmacro %}
 
-{% macro default__delete_batches(relation, key, values) -%}
-    delete from {{ relation }} where {{ key }} in ({{ text_literals(values) | join(', ') }})
+{% macro default__delete_batches(relation, key, values) %}
+    {% do run_query('delete from ' ~ relation ~ ' where ' ~ key ~ ' in (' ~ text_literals(values) | join(', ') ~ ')') %}
+{% endmacro %}
+
+{% macro default__before_query() %}{% endmacro %}
+
+{% macro default__commit_operation() %}{% endmacro %}
+
+{% macro default__longest_name() %}{{ return(255) }}{% endmacro %}
+
+{% macro default__map_literal(numbers) -%}
+    {{ 'map_from_arrays' if target.type in ['spark', 'databricks'] else 'map' }}(
+        {{- list_of(text_literals(numbers), dbt.type_string()) }}, {{ list_of(numbers.values() | list, 'double') -}}
+    )
+{%- endmacro %}
+
+{% macro default__record_list_literal() -%}
+    {{ list_transform(list_of(['1.5'], 'double'), 'item', record_of({'feature': ["'a'", dbt.type_string()], 'shap': ['item', 'double']})) }}
 {%- endmacro %}
 
 
@@ -151,3 +173,28 @@
 
 {# A date, perhaps with a time, up to where a zone would begin. #}
 {% macro iso_time_pattern() %}{{ return('^\\d{4}-\\d\\d-\\d\\d([ T]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?)?') }}{% endmacro %}
+
+
+{# One entry of a JSON object: its key, and its value with quotes or without. #}
+{% macro json_entry_pattern() %}
+    {{ return('\\s*"((?:[^"\\\\]|\\\\.)*)"\\s*:\\s*(?:"([^"]*)"|(\\[[^\\]]*\\]|[^,{}\\[\\]"\\s]+))\\s*(?:,|(?=\\}\\s*$))') }}
+{% endmacro %}
+
+
+{#
+    Selects `*`, and `<column>_json`: the text, or where it is a map as Trino or Spark prints it, that map as JSON.
+    A name may hold a separator or a comma, but not one after the other, which is how a value that is no number looks.
+#}
+{% macro select_as_json(relation, column) -%}
+    {%- set inside -%}
+        replace(replace(substr({{ column }}, 2, length({{ column }}) - 2), chr(92), chr(92) || chr(92)), '"', chr(92) || '"')
+    {%- endset -%}
+    {%- set entry = '([^=>]+?(?:[=>][^,]*?)??)(?:=| -> )(-?\\d[-+.\\dEe]*|NaN|-?Infinity|null|NULL)(, |$)' -%}
+    select
+        *,
+        case
+            when substr({{ column }}, 2, 1) = '"' or {{ regex_matches(column, '^[{]\\s*["}]|^[^{]|[^}]$') }} then {{ column }}
+            else '{' || {{ regex_replace(inside, entry, '"\\1":"\\2"\\3') }} || '}'
+        end as {{ column }}_json
+    from {{ relation }}
+{%- endmacro %}

@@ -26,9 +26,12 @@
     (timestamp_ntz '1970-01-01 00:00:00' + cast({{ number }} as bigint) * interval '0.000001' second)
 {%- endmacro %}
 
+{# The one parser that gives NULL in ANSI mode too takes the session's zone, unless the text has its own. #}
 {% macro spark__text_to_utc(text, format) -%}
+    {%- set has_zone = modules.re.search('[VzOXxZ]', modules.re.sub("'[^']*'", '', format or '')) -%}
+    {%- set arguments = text ~ ', ' ~ text_literal(format) if has_zone else text ~ " || ' Z', " ~ text_literal(format ~ ' X') -%}
     coalesce(
-        {{ 'null' if format is none else 'to_timestamp_ntz(' ~ text ~ ', ' ~ text_literal(format) ~ ')' }},
+        {{ 'null' if format is none else zoned_to_utc('try_to_timestamp(' ~ arguments ~ ')') }},
         case
             when {{ regex_matches(text, iso_time_pattern() ~ '$') }} then try_cast({{ text }} as timestamp_ntz)
             when {{ regex_matches(text, iso_time_pattern()) }} then {{ zoned_to_utc('try_cast(' ~ text ~ ' as timestamp)') }}
@@ -122,13 +125,14 @@
         *,
         map_keys({{ column }}_map) as {{ column }}_names,
         transform(map_values({{ column }}_map), item -> trim(both '"' from item)) as {{ column }}_items
-    from (select *, from_json({{ column }}, 'map<string, string>') as {{ column }}_map from {{ relation }}) as parsed
+    from (
+        select *, from_json({{ column }}_json, 'map<string, string>') as {{ column }}_map
+        from ({{ select_as_json(relation, column) }}) as converted
+    ) as parsed
 {% endmacro %}
 
 
-{% macro spark__view_definition(view) %}
-    {{ return(query_rows('describe extended ' ~ view) | selectattr(0, '==', 'View Text') | map(attribute=1) | join) }}
-{% endmacro %}
+{% macro spark__view_definition(view) %}{{ return(spark_table_detail(view, 'View Text')) }}{% endmacro %}
 
 {# Plain tables have no DELETE, but their partitions can be dropped. #}
 {% macro spark__batch_storage(key) %}{{ return({'partition_by': [key]}) }}{% endmacro %}
@@ -137,10 +141,19 @@
     create table {{ relation }} {{ file_format_clause() }} partitioned by ({{ key }}) as {{ query }}
 {%- endmacro %}
 
-{% macro spark__delete_batches(relation, key, values) -%}
-    {%- if relation.is_delta or relation.is_iceberg -%}
-        {{ default__delete_batches(relation, key, values) }}
-    {%- else -%}
-        alter table {{ relation }} drop if exists partition ({{ key }} = {{ text_literals(values) | join('), partition (' ~ key ~ ' = ') }})
-    {%- endif -%}
-{%- endmacro %}
+{# Delta, Iceberg and Hudi are the other way round. dbt knows a table's format only for relations that it listed. #}
+{% macro spark__delete_batches(relation, key, values) %}
+    {% if spark_table_detail(relation, 'Provider') | lower in ['delta', 'iceberg', 'hudi'] %}
+        {% do default__delete_batches(relation, key, values) %}
+    {% else %}
+        {% do run_query(
+            'alter table ' ~ relation ~ ' drop if exists partition (' ~ key ~ ' = ' ~ text_literals(values) | join('), partition (' ~ key ~ ' = ') ~ ')'
+        ) %}
+    {% endif %}
+{% endmacro %}
+
+{% macro spark_table_detail(relation, name) %}
+    {{ return(query_rows('describe extended ' ~ relation) | selectattr(0, '==', name) | map(attribute=1) | join) }}
+{% endmacro %}
+
+{% macro spark__day_first_format() %}dd/MM/yyyy HH:mm{% endmacro %}

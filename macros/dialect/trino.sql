@@ -28,7 +28,26 @@
 
 {% macro default__utc_type() %}timestamp(6){% endmacro %}
 
-{% macro default__zoned_to_utc(zoned) %}cast(at_timezone({{ zoned }}, 'UTC') as timestamp(6)){% endmacro %}
+{% macro trino__utc_type() %}timestamp({{ hive_precision() or 6 }}){% endmacro %}
+
+{# The one precision that a Hive catalog allows, or none for any other catalog. `graph` keeps the answer for this command. #}
+{% macro hive_precision() %}
+    {% set catalog = model.get('database') or target.database %}
+    {% set key = 'feature_audit_precision_of_' ~ catalog %}
+    {% if is_reading() and key not in graph %}
+        {% set found = query_rows('show session like ' ~ text_literal(catalog | lower ~ '.timestamp_precision')) %}
+        {% do graph.update({key: {'MILLISECONDS': 3, 'MICROSECONDS': 6, 'NANOSECONDS': 9}[found[0][1] | upper] if found else none}) %}
+    {% endif %}
+    {{ return(graph.get(key) if is_reading() else none) }}
+{% endmacro %}
+
+{# A cast alone would round the last instant of a day into the next. #}
+{% macro trino__plain_to_utc(time) -%}
+    {%- set type = utc_type() -%}
+    cast({{ "date_trunc('millisecond', cast(" ~ time ~ ' as timestamp(9)))' if type == 'timestamp(3)' else time }} as {{ type }})
+{%- endmacro %}
+
+{% macro default__zoned_to_utc(zoned) %}{{ plain_to_utc('at_timezone(' ~ zoned ~ ", 'UTC')") }}{% endmacro %}
 
 {% macro default__microseconds_to_utc(number) -%}
     {{ zoned_to_utc('from_unixtime_nanos(cast(' ~ number ~ ' as bigint) * 1000)') }}
@@ -37,9 +56,9 @@
 {% macro default__text_to_utc(text, format) -%}
     {%- set spaced = regex_replace(regex_replace(text, '^(.{10})T', '\\1 '), '(\\d)Z$', '\\1 UTC') -%}
     coalesce(
-        {{ 'null' if format is none else 'try(cast(date_parse(' ~ text ~ ', ' ~ text_literal(format) ~ ') as timestamp(6)))' }},
+        {{ 'null' if format is none else plain_to_utc('try(date_parse(' ~ text ~ ', ' ~ text_literal(format) ~ '))') }},
         case
-            when {{ regex_matches(text, iso_time_pattern() ~ '$') }} then try_cast({{ spaced }} as timestamp(6))
+            when {{ regex_matches(text, iso_time_pattern() ~ '$') }} then {{ plain_to_utc('try_cast(' ~ spaced ~ ' as timestamp(6))') }}
             when {{ regex_matches(text, iso_time_pattern()) }}
                 then {{ zoned_to_utc('try_cast(' ~ spaced ~ ' as timestamp(6) with time zone)') }}
         end
@@ -127,22 +146,31 @@
 
 {# Trino's JSON parser refuses NaN and drops a repeated key without a word, so the entries are matched one by one. #}
 {% macro default__select_text_entries(relation, column) %}
-    {%- set entry = text_literal(
-        '\\s*"((?:[^"\\\\]|\\\\.)*)"\\s*:\\s*(?:"([^"]*)"|(\\[[^\\]]*\\]|[^,{}\\[\\]"\\s]+))\\s*(?:,|(?=\\}\\s*$))'
-    ) -%}
+    {%- set entry = text_literal(json_entry_pattern()) -%}
     select
         *,
-        case when regexp_like(regexp_replace({{ column }}, {{ entry }}, ''), '^\{\s*\}\s*$') then transform(
-            regexp_extract_all({{ column }}, {{ entry }}, 1),
+        case when regexp_like(regexp_replace({{ column }}_json, {{ entry }}, ''), '^\{\s*\}\s*$') then transform(
+            regexp_extract_all({{ column }}_json, {{ entry }}, 1),
             name -> case when strpos(name, chr(92)) = 0 then name else coalesce(json_extract_scalar('"' || name || '"', '$'), name) end
         ) end as {{ column }}_names,
         zip_with(
-            regexp_extract_all({{ column }}, {{ entry }}, 2),
-            regexp_extract_all({{ column }}, {{ entry }}, 3),
+            regexp_extract_all({{ column }}_json, {{ entry }}, 2),
+            regexp_extract_all({{ column }}_json, {{ entry }}, 3),
             (quoted, bare) -> coalesce(quoted, bare)
         ) as {{ column }}_items
-    from {{ relation }}
+    from ({{ select_as_json(relation, column) }}) as converted
 {% endmacro %}
 
 
 {% macro default__view_definition(view) %}{{ return(query_column('show create view ' ~ view) | join) }}{% endmacro %}
+
+{# A plain Hive table has no DELETE, and a statement writes at most 100 partitions. These tables are small, so they are copied. #}
+{% macro trino__delete_batches(relation, key, values) %}
+    {% if hive_precision() %}
+        {% do replace_table(relation, key, 'select * from ' ~ relation ~ ' where ' ~ key ~ ' not in (' ~ text_literals(values) | join(', ') ~ ')') %}
+    {% else %}
+        {% do default__delete_batches(relation, key, values) %}
+    {% endif %}
+{% endmacro %}
+
+{% macro default__day_first_format() %}%d/%m/%Y %H:%i{% endmacro %}

@@ -27,7 +27,7 @@
         {% set batches = parts[1] %}
         {% set units = chunk_units(batches) %}
         {% set done = take_chunk(units) %}
-        {% set columns = describe_columns('(' ~ model.compiled_code ~ '\n) as scan') | map(attribute='sql') | join(', ') %}
+        {% set columns = run_query('select * from (' ~ model.compiled_code ~ '\n) as scan limit 0').column_names | join(', ') %}
         {% set width = query_rows('select count(*), coalesce(sum(' ~ counted ~ '), 0) from ' ~ this ~ ' where scanned_at = ' ~ run_time())[0] %}
         {% set per_unit = {'cell': width[0] / done | sum(attribute='cells'), 'row': width[1] / done | sum(attribute='rows')} %}
         {% for _ in units if done | length < units | length %}
@@ -40,7 +40,7 @@
                 {% set scan.sql = scan.sql.split(chunk_marker(name))[::2] | join(condition) %}
             {% endfor %}
             {% call statement('chunk') %}
-                insert into {{ this }} ({{ columns }}) select {{ columns }} from ({{ scan.sql }}
+                {{ before_query() }}insert into {{ this }} ({{ columns }}) select {{ columns }} from ({{ scan.sql }}
                 ) as scan
             {% endcall %}
         {% endfor %}

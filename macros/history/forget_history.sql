@@ -31,4 +31,5 @@
         ) if load_relation(raw_values) %}
         {% do log('feature_audit: gave up ' ~ rows ~ ' stored batches. The next run rebuilds the marts.', info=true) %}
     {% endif %}
+    {% do feature_audit.commit_operation() %}
 {% endmacro %}

@@ -16,23 +16,29 @@
         {{ return('1 = 1') }}
     {% endif %}
     {% do open_only(query_column('select distinct source_file from ' ~ marked ~ ' where is_wanted')) if setting('relation') is none %}
+    {{ return(log_within(view, slices)) }}
+{% endmacro %}
 
+
+{# The same for a list of [slice_start, is_wanted], in order and with NULL first. #}
+{% macro log_within(view, slices) %}
+    {% set time_type = describe_columns(view) | selectattr('name', '==', 'logged_time') | map(attribute='type') | first %}
+    {{ return(time_within('logged_time', slices, type_kind(time_type)) ~ ' and ' ~ time_within('slice_start', slices)) }}
+{% endmacro %}
+
+
+{% macro time_within(column, slices, kind='timestamp') %}
     {% set ranges = [] %}
     {% for start, is_wanted in slices if start is not none %}
         {% set end = start + modules.datetime.timedelta(hours=1 if slice_unit() == 'hour' else 24) %}
         {% do ranges.append([ranges.pop()[0] if not loop.first and loop.previtem[1] else start, end]) if is_wanted %}
     {% endfor %}
-    {% set time_type = describe_columns(view) | selectattr('name', '==', 'logged_time') | map(attribute='type') | first %}
-    {% set conditions = [] %}
-    {% for column, kind in {'logged_time': type_kind(time_type), 'slice_start': 'timestamp'}.items() %}
-        {% set spans = [column ~ ' is null'] if slices[0][0] is none and slices[0][1] else [] %}
-        {% for start, end in ranges %}
-            {% do spans.append(
-                column ~ ' >= ' ~ time_literal(start.isoformat(' ')[:19], kind)
-                ~ ' and ' ~ column ~ ' < ' ~ time_literal(end.isoformat(' ')[:19], kind)
-            ) %}
-        {% endfor %}
-        {% do conditions.append('(' ~ spans | join(' or ') ~ ')') %}
+    {% set spans = [column ~ ' is null'] if slices[0][0] is none and slices[0][1] else [] %}
+    {% for start, end in ranges %}
+        {% do spans.append(
+            column ~ ' >= ' ~ time_literal(start.isoformat(' ')[:19], kind)
+            ~ ' and ' ~ column ~ ' < ' ~ time_literal(end.isoformat(' ')[:19], kind)
+        ) %}
     {% endfor %}
-    {{ return(conditions | join(' and ')) }}
+    {{ return('(' ~ (spans or ['1 = 0']) | join(' or ') ~ ')') }}
 {% endmacro %}

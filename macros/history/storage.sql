@@ -28,7 +28,7 @@
 {% endmacro %}
 
 {% macro has_column(relation, column) %}
-    {{ return(load_relation(relation) is not none and column in adapter.get_columns_in_relation(relation) | map(attribute='name')) }}
+    {{ return(load_relation(relation) is not none and column in adapter.get_columns_in_relation(relation) | map(attribute='name') | map('lower')) }}
 {% endmacro %}
 
 
@@ -37,7 +37,7 @@
     {% set unwanted = 'select distinct ' ~ key ~ ' from ' ~ relation
         ~ ' where ' ~ key ~ ' not in (select ' ~ key ~ ' from (' ~ kept ~ ') as kept where ' ~ key ~ ' is not null)' %}
     {% for values in (run_query(unwanted).rows if is_building() or is_operation() else []) | map('first') | batch(1000) %}
-        {% do run_query(delete_batches(relation, key, values)) %}
+        {% do delete_batches(relation, key, values) %}
     {% endfor %}
 {% endmacro %}
 

@@ -40,6 +40,8 @@
     {% for name, sql in metrics.items() %}
         {% if not modules.re.match('[A-Za-z][A-Za-z0-9_]*$', name | string) or sql is not string %}
             {% do refuse('the metric ' ~ name ~ ' in feature_metrics needs a name of letters, digits and underscores, and SQL as text.') %}
+        {% elif ('custom_' ~ name) | length > longest_name() %}
+            {% do refuse('the metric ' ~ name ~ ' in feature_metrics has over ' ~ (longest_name() - 7) ~ ' characters. Shorten it.') %}
         {% elif name | lower in taken %}
             {% do refuse('the metric ' ~ name ~ ' in feature_metrics collides with a column of that name. Rename it.') %}
         {% endif %}

@@ -93,7 +93,7 @@
     {%- elif column.kind == 'zoned' -%}
         {{ zoned_to_utc(column.sql) }}
     {%- elif column.kind in ['date', 'timestamp'] -%}
-        cast({{ column.sql }} as {{ utc_type() }})
+        {{ plain_to_utc(column.sql) }}
     {%- elif column.kind == 'text' -%}
         coalesce({{ text_to_utc(read_text(column), setting('timestamp_format')) }}, {{ number_to_utc(column) }})
     {%- else -%}

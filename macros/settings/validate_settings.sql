@@ -5,14 +5,10 @@
     {% endif %}
 
     {# Commands that only compile the user's whole project must go on working. #}
-    {% if target.type not in ['duckdb', 'trino', 'spark'] %}
-        {% do refuse(
-            'the ' ~ target.type ~ ' adapter is not supported. Use DuckDB, Trino or Spark, or build your own models with '
-            ~ '--exclude package:feature_audit.'
-        ) if is_running() %}
+    {% if target.type not in supported_adapters() %}
+        {% do require_supported_adapter() if is_running() %}
         {{ return('') }}
     {% endif %}
-
     {% do validate_var_names() %}
     {% do validate_sources() %}
 
@@ -73,6 +69,16 @@
     {% do outcome_weights() %}
     {% do accepted_findings() %}
     {% do custom_metrics() %}
+{% endmacro %}
+
+
+{% macro supported_adapters() %}{{ return(['duckdb', 'postgres', 'trino', 'athena', 'spark', 'databricks', 'snowflake']) }}{% endmacro %}
+
+{% macro require_supported_adapter() %}
+    {% do refuse(
+        'the ' ~ target.type ~ ' adapter is not supported. Use one of ' ~ supported_adapters() | join(', ') ~ ', or build your own '
+        ~ 'models with --exclude package:feature_audit.'
+    ) if target.type not in supported_adapters() %}
 {% endmacro %}
 
 

@@ -93,7 +93,7 @@ bias_lists as (
         model_name,
         model_version,
         dataset,
-        {{ list_join(list_sort('array_agg(bias_name)'), ', ') }} as bias_terms
+        {{ list_join(list_sort(distinct_items('bias_name')), ', ') }} as bias_terms
     from bias_names
     group by model_name, model_version, dataset
 
@@ -119,7 +119,7 @@ rejected_lists as (
         model_name,
         model_version,
         dataset,
-        {{ list_join(list_sort('array_agg(rejection)'), '\n') }} as rejected_examples
+        {{ list_join(list_sort(distinct_items('rejection')), '\n') }} as rejected_examples
     from rejected
     where place <= 20
     group by model_name, model_version, dataset

@@ -26,6 +26,7 @@
 {%- set counts_ids = files and not is_long and query_rows(
     'select 1 from ' ~ files ~ " where holds = 'log' and format != 'parquet' limit 1"
 ) %}
+{%- set changes = relist_changes(log_rows, listing_version) if not files and not is_small_relation %}
 
 with log_rows as (
 
@@ -33,6 +34,7 @@ with log_rows as (
         *,
         coalesce(late_label, logged_label) as label
     from {{ log_rows }}
+    where {{ changes.to_list if changes else 'true' }}
 
 ),
 
@@ -66,6 +68,7 @@ deliveries as (
             'prediction_id', 'segment', 'predicted_at', 'loaded_at', 'logged_type', 'logged_label', 'logged_prediction',
             'late_label', 'label_problem', 'probability', 'weight', 'base_value',
         ] + class_key) }} as row_digest,
+        {{ 'cast(null as decimal(38, 0))' if files else change_digest() }} as change_digest,
         -- What changes when contributions do. With nothing to go by, they count as changed on every run.
         {% if is_small_relation -%}
             {%- set contents = class_key + class_contents(log_rows) %}
@@ -113,14 +116,15 @@ select
     deliveries.least_other_prediction,
     deliveries.greatest_other_prediction,
     deliveries.row_digest,
+    deliveries.change_digest,
     coalesce(files.file_stamp, deliveries.relation_stamp) as stamp,
     {{ 'true' if is_long or has_class_rows(log_rows) else 'false' }} as is_long,
     '{{ listing_version }}' as listing_version
 from deliveries
 left join files on deliveries.source_file = files.source_file
 
-{% if is_incremental_listing -%}
+{% if is_incremental_listing or changes -%}
     union all
 
-    {{ still_valid }}
+    {{ 'select * from ' ~ changes.still_valid if changes else still_valid }}
 {%- endif %}

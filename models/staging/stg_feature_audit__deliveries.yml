@@ -1,7 +1,7 @@
 models:
   - name: stg_feature_audit__deliveries
     description: >
-      What the log holds. One row per file, model, version, dataset and slice. Unchanged files are not read again.
+      What the log holds. One row per file, model, version, dataset and slice. What is unchanged is not read again.
     columns:
       - name: source_file
         description: The file or relation that holds the row.
@@ -43,6 +43,8 @@ models:
         description: The greatest prediction that is not the positive one. Two such values mean a third class.
       - name: row_digest
         description: An order-free hash of everything in the rows but their contributions.
+      - name: change_digest
+        description: In a relation, a hash of the rows' loaded_at and labels, by which the next run finds the slices that changed.
       - name: stamp
         description: >
           Changes when the contributions may have: the file's stamp, a checksum, or this run's id.

@@ -38,9 +38,9 @@
                 else min(contribution_problem)
             end as row_problem,
             {% for list, fields in lists.items() -%}
-                array_agg({{ record_of(dict(
+                {{ distinct_items(record_of(dict(
                     fields, name=["coalesce(feature, '')", dbt.type_string()], loaded=[loaded, utc_type()]
-                )) }}) as {{ list }}{{ ',' if not loop.last }}
+                ))) }} as {{ list }}{{ ',' if not loop.last }}
             {% endfor %}
         from {{ log_rows }}
         group by {{ prediction }}
@@ -122,7 +122,7 @@
                 then 'that id has rows that differ. Remove one, or add a loaded_at column so that the latest wins'
             when has_repeats then {{ repeated_feature('feature_names') }}
         end as contribution_problem
-    from listed
+    from {{ computed_once('listed') }}
 
 {%- else -%}
 

@@ -25,7 +25,7 @@ with log_rows as (
             {{ list_transform(
                 list_entries('parents', 'feature_names', dbt.type_string()), 'e', 'coalesce(' ~ name ~ ', ' ~ field('e.amount') ~ ')'
             ) }} as names
-        from with_parents
+        from {{ computed_once('with_parents') }}
 
     ),
 
@@ -63,7 +63,7 @@ with log_rows as (
         {%- endif %}
         {{ list_concat(list_transform('others', 'e', name), list_of(parents, dbt.type_string())) }} as grouped_names,
         {{ list_concat(list_transform('others', 'e', amount), list_of(sums, 'double')) }} as grouped_contributions
-    from split
+    from {{ computed_once('split') }}
 
 {%- else %}
 

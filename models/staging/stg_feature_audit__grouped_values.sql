@@ -55,7 +55,7 @@ with log_rows as (
         )) }} end as grouped_value_names,
         {{ list_concat(list_of(['null'] * parents | length, 'double'), 'value_numbers') }} as grouped_value_numbers,
         {{ list_concat(list_of(categories, dbt.type_string()), 'value_texts') }} as grouped_value_texts
-    from members
+    from {{ computed_once('members') }}
 
 {%- else %}
 

@@ -95,7 +95,7 @@ with_values as (
             {% endfor -%}
             {{ shape.names }} as feature_names,
             {{ shape_amounts(shape) }} as feature_contributions
-        from with_values
+        from {{ computed_once('with_values') }}
 
     ),
 
@@ -121,7 +121,7 @@ with_values as (
                 {% endif -%}
                 null
             ) as contribution_problem
-        from listed
+        from {{ computed_once('listed') }}
 
     ),
 {%- endif %}

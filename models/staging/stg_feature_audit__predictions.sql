@@ -30,7 +30,7 @@ checked as (
                     'its weight is ' || {{ to_text('weight') }}
                     || '. If that column is not a row weight, set feature_audit_columns: {weight: null}'
         end as problem
-    from log_rows
+    from {{ computed_once('log_rows') }}
 
 ),
 
@@ -49,7 +49,7 @@ classified as (
             when true_class is null then 'pending'
             else 'labelled'
         end as status
-    from checked
+    from {{ computed_once('checked') }}
 
 )
 
@@ -93,4 +93,4 @@ select
     {% endif -%}
     grouped_names as feature_names,
     {{ 'first_amounts' if task().explains_each_class else 'grouped_contributions' }} as feature_contributions
-from classified
+from {{ computed_once('classified') }}

@@ -21,6 +21,7 @@ from feature_audit.report import TOP, print_report
 from feature_audit.report.parts import key_of, title_of
 from feature_audit.settings import PREFIX, Settings, merge, normalise, parse_mapping, read_config
 from feature_audit.terminal import open_console, print_error
+from feature_audit.warehouse import fetch_marts
 
 GATE_FAILED, BAD_INPUT, RUN_FAILED = 1, 2, 3
 
@@ -55,6 +56,12 @@ def run(
         typer.Argument(metavar="LOG", help="A Parquet, CSV or JSON Lines file, a folder, or a quoted glob."),
     ] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Audit the bundled demo log.")] = False,
+    target: Annotated[
+        str | None, _option("NAME", "In place of a log: show the audit that dbt built on this target.")
+    ] = None,
+    project: Annotated[
+        Path, _option("FOLDER", "The dbt project of --target. Default: this folder.", "--project-dir")
+    ] = Path(),
     task: Annotated[str | None, _option("NAME", "binary (default), multiclass or regression.")] = None,
     features: Annotated[str | None, _option("PATTERN", "Columns of a wide log, e.g. 'shap_*'.")] = None,
     values: Annotated[
@@ -124,6 +131,7 @@ def run(
       feature-audit log.parquet --html report.html
       feature-audit log.csv --features 'shap_*' --columns label=is_fraud
       feature-audit 'logs/*.parquet' --database audit.duckdb --fail-on alert
+      feature-audit --target prod --html report.html
 
     Exit status: 0 done, 1 a gate of --fail-on failed, 2 bad input or usage, 3 any other failure.
     """
@@ -136,15 +144,17 @@ def run(
         "fail_on": [gate.strip() for gates in fail_on or [] for gate in gates.split(",")] or None,
         "accepted": accepted or None,
     }
+    if target and (demo or config or database or any(flag is not None for flag in flags.values())):
+        raise InputError("--target shows what dbt built, so it takes no log, settings, gates or --database.")
     settings = merge(
         read_config(config) if config else {},
-        normalise(parse_mapping(variables or "", "--vars"), Path.cwd()),
+        normalise(parse_mapping(variables if variables and not target else "", "--vars"), Path.cwd()),
         normalise(
             {"path": "feature_audit_demo.csv", "features": "shap_*"} if demo else {}, project_dir() / "seeds"
         ),
         normalise(flags, Path.cwd()),
     )
-    if not settings.get("path"):
+    if not settings.get("path") and not target:
         raise InputError("no log is named. Try feature-audit log.parquet, --demo or --help.")
 
     # Whatever can be refused is refused before the run, which may be long.
@@ -154,8 +164,12 @@ def run(
 
     with TemporaryDirectory(prefix="feature_audit_") as scratch:
         database = database or Path(scratch, "audit.duckdb")
-        with show_progress(quiet) as on_progress:
-            gates = build(settings, database, on_progress)
+        gates: dict[str, Gate] = {}
+        if target:
+            fetch_marts(project, target, variables, database)
+        else:
+            with show_progress(quiet) as on_progress:
+                gates = build(settings, database, on_progress)
         if csv:
             write_csv(database, csv)
         if json:
@@ -165,7 +179,8 @@ def run(
             render_dashboard(database, html)
         if not quiet and not json_to_stdout:
             print_report(database, open_console(), top, every_group)
-    _enforce(gates, settings.get("fail_on") or [])
+    if gates:
+        _enforce(gates, settings.get("fail_on") or [])
 
 
 def _pairs(name: str, items: list[str] | None) -> Settings | None:

@@ -26,7 +26,7 @@
 
 {# The first row shows the order: by the base values' classes, by where the bias is, or by the number of features. #}
 {% macro is_class_first(source, column, base) %}
-    {% set inner = {'kind': column.item_kind, 'sql': list_item(items_of(column), 1)} %}
+    {% set inner = part_of(column, list_item(items_of(column), 1)) %}
     {% set feature_count = (setting_list('feature_names') | reject('in', bias_names()) | list | length) + (0 if base else 1) %}
     {# For each level, whether it holds the features. #}
     {% set clues = [] %}
@@ -60,7 +60,7 @@
 
 {# Its `lists` have an item per class. Those of `class_features` and `class_contributions` are lists of one length. #}
 {% macro class_shape(layout) %}
-    {% set outer, inner = dict(layout.nested, sql='logged_classes'), {'kind': layout.nested.item_kind, 'sql': 'part'} %}
+    {% set outer, inner = dict(layout.nested, sql='logged_classes'), part_of(layout.nested, 'part') %}
     {% set parts = items_of(outer) %}
     {% set features = setting_list('feature_names') | map('string') | list %}
     {% set named = list_of(text_literals(
@@ -73,7 +73,7 @@
         {% set amounts = list_transform(parts, 'part', as_item(numbers_of(inner))) %}
         {% set is_uneven = list_length(items_of(inner)) ~ ' != ' ~ list_length(named) if inner.kind == 'list' else 'false' %}
     {% else %}
-        {% set first = dict(inner, sql=list_item(items_of(layout.nested), 1)) %}
+        {% set first = part_of(layout.nested, list_item(items_of(layout.nested), 1)) %}
         {% set classes = class_names_of(first) %}
         {% set names = list_transform('class_names', 'item', as_item(keys_of(outer) if outer.kind == 'map' else named)) %}
         {% set first_keys = keys_of(dict(inner, sql=list_item(parts, 1))) %}
@@ -119,6 +119,10 @@
     }) }}
 {% endmacro %}
 
+
+{% macro part_of(column, item) %}
+    {{ return({'kind': column.item_kind, 'sql': inner_list(item, 'double') if column.item_kind == 'list' else item}) }}
+{% endmacro %}
 
 {% macro keys_of(map) %}{{ return(list_cast(map_keys(map.sql), dbt.type_string())) }}{% endmacro %}
 

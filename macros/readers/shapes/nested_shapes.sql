@@ -89,7 +89,7 @@
     {% set list = layout.nested %}
     {% set fields = fields_of(layout.source, list) %}
     {% set classes = fields | selectattr('kind', '==', 'record_list') | first %}
-    {% set name = 'item.' ~ pick_field(list, fields | rejectattr('kind', '==', 'record_list') | list, 'feature').sql %}
+    {% set name = logged_field('item', pick_field(list, fields | rejectattr('kind', '==', 'record_list') | list, 'feature')) %}
     {% if classes %}
         {% set inner = fields_of(layout.source, dict(classes, sql=list_item(list.typed_sql or list.sql, 1) ~ '.' ~ classes.sql)) %}
         {% set value = pick_field(list, inner, 'contribution') %}
@@ -98,7 +98,7 @@
         {% set amount = list_item(positive, 1) ~ '.' ~ value.sql %}
     {% else %}
         {% set value = pick_field(list, fields, 'contribution') %}
-        {% set amount = 'item.' ~ value.sql %}
+        {% set amount = logged_field('item', value) %}
     {% endif %}
     {% set is_text = list.is_parsed or value.kind not in ['number', 'integer'] %}
     {% set columns = {

@@ -148,8 +148,8 @@
 {% macro values_in_records(column, name, value) %}
     {{ return(values_in_lists(
         {'logged_values': column.sql},
-        list_transform('logged_values', 'item', to_text('item.' ~ name.sql)),
-        list_transform('logged_values', 'item', 'item.' ~ value.sql),
+        list_transform('logged_values', 'item', to_text(logged_field('item', name))),
+        list_transform('logged_values', 'item', logged_field('item', value)),
         value.kind in ['integer', 'number'] and not column.is_parsed
     )) }}
 {% endmacro %}

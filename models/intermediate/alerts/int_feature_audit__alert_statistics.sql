@@ -45,20 +45,22 @@ padded as (
 -- `trouble` is the direction that counts, or 0 for both. One period must be `spike` of the baseline's deviations out,
 -- or three periods running `run` swings.
 -- Those with an `input_order` are about raw values, and the first that shifted says what happened.
-statistics (statistic, is_ratio, tolerance, sway, trouble, spike, run, input_order, is_break) as (
+statistics as (
 
-    values
-    ('mean', false, 0.33e0, 0.5e0, 0, 6, 2.5e0, null, false),
-    ('size', false, 0.33e0, 0.5e0, 0, 6, 2.5e0, null, false),
-    ('deviation', true, 1.33e0, 0e0, 0, 6, 3e0, null, false),
-    ('correlation', true, 0.2e0, 0.5e0, 0, 6, 2.5e0, null, false),
-    ('balanced_score', false, 0.27e0, 0e0, -1, 6, 2.5e0, null, false),
-    ('missing_share', true, 0.33e0, 0e0, 1, 3, 2.5e0, 1, true),
-    ('stuck_share', true, 0.33e0, 0e0, 1, 3, 2.5e0, 2, true),
-    ('new_value_share', true, 0.33e0, 0e0, 1, 4, 2.5e0, 3, true),
-    ('value_size', true, 1.33e0, 0e0, 0, 4, 2.5e0, 4, true),
-    ('value_mean', true, 0e0, 0e0, 0, 6, 2.5e0, 5, false),
-    ('label_correlation', true, 0.2e0, 0e0, 0, 4, 1e0, 6, false)
+    select * from (
+        values
+        ('mean', false, 0.33e0, 0.5e0, 0, 6, 2.5e0, null, false),
+        ('size', false, 0.33e0, 0.5e0, 0, 6, 2.5e0, null, false),
+        ('deviation', true, 1.33e0, 0e0, 0, 6, 3e0, null, false),
+        ('correlation', true, 0.2e0, 0.5e0, 0, 6, 2.5e0, null, false),
+        ('balanced_score', false, 0.27e0, 0e0, -1, 6, 2.5e0, null, false),
+        ('missing_share', true, 0.33e0, 0e0, 1, 3, 2.5e0, 1, true),
+        ('stuck_share', true, 0.33e0, 0e0, 1, 3, 2.5e0, 2, true),
+        ('new_value_share', true, 0.33e0, 0e0, 1, 4, 2.5e0, 3, true),
+        ('value_size', true, 1.33e0, 0e0, 0, 4, 2.5e0, 4, true),
+        ('value_mean', true, 0e0, 0e0, 0, 6, 2.5e0, 5, false),
+        ('label_correlation', true, 0.2e0, 0e0, 0, 4, 1e0, 6, false)
+    ) as listed (statistic, is_ratio, tolerance, sway, trouble, spike, run, input_order, is_break)
 
 )
 

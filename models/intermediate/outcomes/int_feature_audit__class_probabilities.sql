@@ -7,9 +7,9 @@ with cells as (
 
 ),
 
-sides (given_class) as (
+sides as (
 
-    values ('positive'), ('negative')
+    select * from (values ('positive'), ('negative')) as listed (given_class)
 
 )
 

@@ -4,8 +4,7 @@ with cells as (
 
     select
         *,
-        {{ list_transform('rejections', 'item', record_of({'name': ['item', dbt.type_string()], 'amount': ['0e0', 'double']})) }}
-            as entries
+        {{ list_entries('rejections', list_transform('rejections', 'item', '0e0')) }} as entries
     from {{ ref('int_feature_audit__statistics') }}
     where status = 'rejected' and term_kind = 'total'
 

@@ -24,7 +24,7 @@ classes as (
             when logged_prediction is not null then {{ class_is_positive('logged_prediction') }}
             else probability >= {{ number_setting('threshold') }}
         end as is_predicted_positive
-    from log_rows
+    from {{ computed_once('log_rows') }}
 
 ),
 
@@ -43,7 +43,7 @@ signed as (
             end
         {%- endif %} as toward_positive,
         {{ list_sum('grouped_contributions') }} as raw_sum
-    from classes
+    from {{ computed_once('classes') }}
 
 ),
 
@@ -61,7 +61,7 @@ totals as (
             when {{ is_finite('raw_sum') }} then coalesce(base_value, 0) + raw_sum
             else coalesce(base_value, 0) + coalesce({{ list_sum(list_filter('grouped_contributions', 'v', is_finite('v'))) }}, 0)
         end as total
-    from signed
+    from {{ computed_once('signed') }}
 
 ),
 
@@ -79,7 +79,7 @@ margins as (
             end,
             false
         ) as is_total_the_margin
-    from totals
+    from {{ computed_once('totals') }}
 
 )
 
@@ -126,4 +126,4 @@ select
                 then 'feature_audit_sign is true_label, but its label came later than its contributions. Correct the sign'
         {%- endif %}
     end as task_problem
-from margins
+from {{ computed_once('margins') }}

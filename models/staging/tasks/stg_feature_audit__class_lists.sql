@@ -42,7 +42,7 @@ with log_rows as (
                 min(contribution_problem),
                 case when prediction_id is null then 'it lacks the prediction_id, which a row per class needs' end
             ) as contribution_problem,
-            array_agg({{ record_of(fields) }}) as classes
+            {{ distinct_items(record_of(fields)) }} as classes
         from log_rows
         group by {{ prediction }}
 
@@ -104,4 +104,4 @@ select
             list_position(inner_list(list_item('class_features', 'place'), text), 'item')
         )))) }}
     end as class_contributions
-from named
+from {{ computed_once('named') }}

@@ -24,7 +24,7 @@ placed as (
         *,
         {{ list_transform('sorted_classes', 'item', list_position('class_names', 'item')) }} as places,
         {{ list_position('sorted_classes', 'true_class') }} as true_place
-    from log_rows
+    from {{ computed_once('log_rows') }}
 
 ),
 
@@ -40,7 +40,7 @@ scored as (
         ) }} as scores,
         {{ list_transform('places', 'place', list_item('class_probabilities', 'place')) }} as logged_probabilities,
         {{ list_transform('places', 'place', '(place - 1) * feature_count') }} as offsets
-    from placed
+    from {{ computed_once('placed') }}
 
 ),
 
@@ -52,7 +52,7 @@ extremes as (
         {{ list_min('scores') }} as bottom_score,
         {{ list_item('scores', 'true_place') }} as true_score,
         {{ list_count('logged_probabilities') }} > 0 as has_probabilities
-    from scored
+    from {{ computed_once('scored') }}
 
 ),
 
@@ -66,7 +66,7 @@ odds as (
             list_places('scores'), 'place', 'case when place = true_place then -1e9 else ' ~ list_item('scores', 'place') ~ ' - true_score end'
         ) }} end as leads,
         abs({{ list_sum('scores') }} - 1) + greatest(-bottom_score, 0) as improbability
-    from extremes
+    from {{ computed_once('extremes') }}
 
 ),
 
@@ -76,7 +76,7 @@ totals as (
         *,
         {{ '1e0' if in_probabilities else list_sum('class_odds') }} as total_odds,
         {{ signed_gap('scores', 'top_score', 'bottom_score') }} as total
-    from odds
+    from {{ computed_once('odds') }}
 
 ),
 
@@ -85,7 +85,7 @@ probabilities as (
     select
         *,
         {{ list_transform('class_odds', 'odds', 'odds / total_odds') }} as score_probabilities
-    from totals
+    from {{ computed_once('totals') }}
 
 )
 
@@ -145,4 +145,4 @@ select
         )) }} > 1
             then 'its classes list different features. Log every contribution, or the probabilities to show that the rest are 0'
     end as task_problem
-from probabilities
+from {{ computed_once('probabilities') }}

@@ -24,4 +24,4 @@ select
                 'it explains "' || explained_class || '", but predicts "' || logged_prediction
                 || '". For a log of every class, remove feature_audit_sign'
     end as task_problem
-from log_rows
+from {{ computed_once('log_rows') }}

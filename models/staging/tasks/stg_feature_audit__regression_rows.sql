@@ -34,7 +34,7 @@ totals as (
                 'case when ' ~ is_finite(amount) ~ ' and (base_value is null or not ' ~ is_bias(name) ~ ') then ' ~ amount ~ ' end'
             )) }}, 0)
         end as total
-    from numbers
+    from {{ computed_once('numbers') }}
 
 )
 
@@ -58,4 +58,4 @@ select
         when not {{ is_finite('raw_total') }}
             then 'it has no prediction, and a contribution that is NaN or infinite. Log the prediction'
     end as task_problem
-from totals
+from {{ computed_once('totals') }}
