@@ -74,11 +74,13 @@ def statistics(log):
 
 def input_statistics(values, labels, earlier):
     """Of one feature's numbers in one period. `earlier` are those of two periods ago and before."""
-    beyond = values[(values < earlier.min()) | (values > earlier.max())].value_counts()
+    width = earlier.max() - earlier.min()
+    beyond = values[(values < earlier.min() - width) | (values > earlier.max() + width)].value_counts()
     return {
         "missing_share": values.isna().mean(),
         "stuck_share": values.value_counts().max() / len(values),
-        "new_value_share": max(beyond[beyond >= 10], default=0) / len(values),
+        "new_value_share": max(beyond[beyond.between(10, 0.9 * len(values), "left")], default=0)
+        / len(values),
         "value_size": np.log(values[values != 0].abs()).mean(),
         "value_mean": values.mean(),
         "label_correlation": values.corr(labels),

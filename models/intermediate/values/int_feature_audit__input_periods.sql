@@ -49,17 +49,30 @@ measured as (
 
 ),
 
--- A number is new in the first two periods that have it, if it lies beyond all before.
-novelties as (
+earlier as (
 
     {% set before %}partition by {{ series }}, feature order by period_number range between unbounded preceding and 2 preceding{% endset -%}
     select
         *,
+        min(low) over ({{ before }}) as earlier_low,
+        max(high) over ({{ before }}) as earlier_high,
+        sum(row_count) over ({{ period }}) as period_rows
+    from measured
+
+),
+
+-- A number is new in the first two periods that have it. An input that drifts gets there by steps, or with all its rows.
+novelties as (
+
+    select
+        *,
         case
-            when low = high and row_count >= 10 and (low < min(low) over ({{ before }}) or low > max(high) over ({{ before }}))
+            when
+                low = high and row_count >= 10 and row_count < 0.9 * period_rows
+                and greatest(earlier_low - low, low - earlier_high) > earlier_high - earlier_low
                 then row_count
         end as new_count
-    from measured
+    from earlier
 
 ),
 
@@ -69,7 +82,7 @@ leaders as (
     select
         *,
         alike_count = max(alike_count) over ({{ period }})
-        and (alike_count >= 10 or 2 * alike_count > sum(row_count) over ({{ period }})) as is_commonest,
+        and (alike_count >= 10 or 2 * alike_count > period_rows) as is_commonest,
         new_count = max(new_count) over ({{ period }}) as is_commonest_new
     from novelties
 
