@@ -55,7 +55,7 @@ suspects as (
 
 ),
 
--- One more miss keeps a side whose misses are all suspect from weighing without end.
+-- One more miss keeps a side whose misses are all suspect from weighing without end. A regressor's is of the usual size.
 shares as (
 
     {% set same_side %}partition by {{ feature }}, side{% endset -%}
@@ -66,8 +66,12 @@ shares as (
         (
             sum(case when is_suspect then w_miss else 0 end) over ({{ same_side }})
             + sum(case when is_minor and not is_suspect then w_miss else 0 end) over (partition by {{ range }}, side)
-        ) / (sum(w_miss) over ({{ same_side }}) + sum(margin_w) over ({{ same_side }}) / sum(row_count) over ({{ same_side }}))
-            as share_of_misses
+        ) / nullif(
+            sum(w_miss) over ({{ same_side }})
+            + sum({{ 'margin_w' if task().has_classes else 'w_miss' }}) over ({{ same_side }})
+            / sum(row_count) over ({{ same_side }}),
+            0
+        ) as share_of_misses
     from suspects
 
 ),
