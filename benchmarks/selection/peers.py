@@ -4,11 +4,14 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import pandas as pd
 from joblib import Memory
 from lightgbm import LGBMClassifier
 from probatus.feature_elimination import ShapRFECV
+from probatus.feature_elimination import feature_elimination as elimination
+from probatus.utils import shap_calc
 from shap_select import shap_select
 from sklearn.base import is_regressor
 
@@ -38,13 +41,21 @@ def _shap_select(untrained: LGBMClassifier, training: Rows, audit: Rows) -> list
         return None
 
 
+def _every_class(model: Any, rows: pd.DataFrame, **options: Any) -> Any:
+    """For several classes, probatus keeps the second's values and then fails for want of them all."""
+    if getattr(model, "n_classes_", 2) == 2:
+        return shap_calc(model, rows, **options)
+    values = model.predict(rows, pred_contrib=True).reshape(len(rows), model.n_classes_, -1)
+    return values[:, :, :-1].swapaxes(0, 1)
+
+
 @cache
 def _probatus(untrained: LGBMClassifier, training: Rows, audit: Rows) -> list[str]:
     # It cross-validates its own refits, so it gets every row that the others learn from.
     features, labels = (pd.concat(parts, ignore_index=True) for parts in zip(training, audit, strict=True))
     scoring = "neg_mean_squared_error" if is_regressor(untrained) else "neg_log_loss"
     search = ShapRFECV(untrained, step=0.2, cv=3, scoring=scoring, n_jobs=1, random_state=0)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), patch.object(elimination, "shap_calc", _every_class):
         # The same SHAP values as everyone else gets. Its default ones fail its own check that they add up.
         search.fit(features, labels, feature_perturbation="tree_path_dependent")
     kept = search.get_reduced_features_set("best")
