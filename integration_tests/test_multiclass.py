@@ -314,5 +314,11 @@ def test_other_logs_are_refused_before_the_scan(warehouse, tmp_path):
     )
 
 
+def test_a_log_of_several_classes_is_refused_as_binary_with_the_setting_that_fits(warehouse, tmp_path):
+    path = write(by_class(SMALL), tmp_path / "log.parquet")
+    refusal = warehouse.refusal("--select", "+int_feature_audit__current_batches", path=path)
+    assert "set feature_audit_task: multiclass" in refusal
+
+
 def test_the_documented_example_runs():
     exec(task_logs.documented_example("Multiclass"), {})

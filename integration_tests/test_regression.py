@@ -31,11 +31,30 @@ def two_versions():
     return pd.concat([first, regressor(5, 4_000, 10, 9, model_version="v2")])
 
 
+def with_a_wild_label():
+    """One label on the fifth day is a million, and `b` breaks on the ninth."""
+    log = regressor(5, 4_000, 10, 9)
+    log.loc[log.index[log.predicted_at.dt.day == 5][0], "label"] = 1e6
+    return log
+
+
+def with_a_faint_feature():
+    """`noise` tells about the label, at about 3 standard errors, but is worth under 1% of the loss."""
+    log = regressor(7, 4_000, weight=1.0).dropna(subset="label")
+    others = np.column_stack([log.prediction - log.shap_noise, np.ones(len(log)), log.shap_noise])
+    luck = log.label - others @ np.linalg.lstsq(others, log.label)[0]
+    faint = log.shap_noise / log.shap_noise.std() * luck.std() * 3.2 / np.sqrt(len(log))
+    prediction = log.prediction - log.shap_noise + faint
+    return log.assign(shap_noise=faint, prediction=prediction, label=prediction + luck)
+
+
 @pytest.fixture(scope="module")
 def audited(tmp_path_factory):
     warehouse = Warehouse(tmp_path_factory.mktemp("regression"))
     log = as_one_log(
-        SOUND | {f"times {factor}": in_other_units(two_versions(), factor) for factor in FACTORS}
+        SOUND
+        | {f"times {factor}": in_other_units(two_versions(), factor) for factor in FACTORS}
+        | {"wild": with_a_wild_label(), "faint": with_a_faint_feature()}
     )
     log["shap_bias"] = log.base_value.where(log.model_name == "bias twice")
     path = logs.write_maps(log, warehouse.folder / "log.parquet")
@@ -68,10 +87,26 @@ def test_the_advice_fits_how_the_log_was_made(audited):
     assert (incident.feature, incident.kind, incident.opened_at.day) == ("b", "turned_harmful", 9)
     # An inverted contribution of deviation 20 goes from saving 20² to costing 3 x 20².
     assert incident.damage == pytest.approx(4 * 20**2, rel=0.15)
-    assert "in squared error" in incident.message
+    assert "saving in absolute error" in incident.message and "in squared error" in incident.message
     changes = audited.table("feature_comparisons").query("model_name == 'times 1' and change == 'worse'")
     assert list(changes.feature) == ["b"]
     assert audited.table("feature_class_scores").empty
+
+
+def test_a_signal_that_is_faint_and_not_beyond_doubt_keeps_no_feature(audited):
+    [row] = (
+        audited.table("feature_selection").query("model_name == 'faint' and feature == 'noise'").itertuples()
+    )
+    assert row.signal / row.signal_stderr == pytest.approx(3.2, abs=0.1)
+    assert row.recommendation == "drop"
+
+
+def test_one_wild_label_drops_no_useful_feature_and_hides_no_harm(audited):
+    selection = audited.table("feature_selection").query("model_name == 'wild'").set_index("feature")
+    assert selection.reason[["a", "b", "rare"]].eq("lowers_loss").all()
+    [incident] = audited.table("feature_incidents").query("model_name == 'wild'").itertuples()
+    assert (incident.feature, incident.status, incident.is_confirmed) == ("b", "open", True)
+    assert incident.damage == pytest.approx(4 * 20**2, rel=0.15)
 
 
 @pytest.mark.parametrize("factor", FACTORS[1:])
@@ -138,7 +173,7 @@ def test_logs_that_would_give_wrong_numbers_are_refused_with_their_cause(warehou
 @pytest.mark.parametrize(
     ("log", "settings", "remedy"),
     [
-        (logs.simulated(1), {"task": "regression"}, "Set feature_audit_task: binary"),
+        (logs.simulated(1), {"task": "regression"}, "Set feature_audit_task: binary or multiclass"),
         (regressor(), {}, "set feature_audit_task to multiclass or regression"),
         (regressor(), {"task": "regression", "units": "probability"}, "feature_audit_units has no meaning"),
         (regressor(), {"task": "regression", "weights": {"FP": 3}}, "a mapping from over or under"),

@@ -14,7 +14,7 @@
             when 'size' then 'mean absolute contribution'
             when 'deviation' then 'standard deviation'
             when 'correlation' then 'correlation with the rest of the model'
-            when 'balanced_score' then 'balanced score'
+            when 'balanced_score' then '{{ 'balanced score' if task().has_classes else 'saving in absolute error' }}'
             when 'label_correlation' then 'correlation with the label'
         end || ' went from ' || {{ rounded_text(before) }} || ' to ' || {{ rounded_text(after) }}
     end

@@ -56,7 +56,7 @@
     {% for role in layout.roles if role in task().foreign_roles %}
         {% do refuse(
             layout.source.name ~ ' has the column ' ~ layout.roles[role].name ~ ', which a ' ~ task_name() ~ ' log has not. Set '
-            ~ 'feature_audit_task: ' ~ task().foreign_roles[role] ~ ' or, if it is no ' ~ role ~ ' of a classifier, '
+            ~ 'feature_audit_task: ' ~ task().foreign_roles[role] ~ '. If it is no ' ~ role ~ ' of a classifier, set '
             ~ 'feature_audit_columns: {' ~ role ~ ': null}.'
         ) %}
     {% endfor %}

@@ -124,8 +124,8 @@
 {%- endmacro %}
 
 
-{% macro unreadable_number(column) -%}
-    {{ unreadable_cell(column, read_number(column), 'a number. Correct it, or name another column in feature_audit_columns')
+{% macro unreadable_number(column, further_remedy='') -%}
+    {{ unreadable_cell(column, read_number(column), 'a number. Correct it, or name another column in feature_audit_columns' ~ further_remedy)
         if column and column.kind not in ['integer', 'number'] else to_text('null') }}
 {%- endmacro %}
 

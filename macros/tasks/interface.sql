@@ -41,6 +41,7 @@
     has_classes      whether labels are classes, of which a verdict needs two
     has_threshold    whether one margin is cut at a threshold, which intermediate/margins finds
     explains_each_class, explains_one_class   optional: which of several classes the log has contributions to
+    enough_signal    optional: the least `signal` that keeps a feature
     loss_name        for messages
     foreign_roles    role → the task whose logs have it
     foreign_settings those that have no meaning here

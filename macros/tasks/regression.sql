@@ -15,8 +15,9 @@
         'weighed_by': 'outcome',
         'has_classes': false,
         'has_threshold': false,
+        'enough_signal': 'greatest(2.5 * signal_stderr, least(4 * signal_stderr, 0.1e0))',
         'loss_name': 'squared error',
-        'foreign_roles': {'type': 'binary', 'probability': 'binary'},
+        'foreign_roles': {'type': 'binary', 'probability': 'binary or multiclass'},
         'foreign_settings': ['sign', 'units', 'threshold', 'positive_label', 'negative_label', 'classes'],
         'checks': ['regression_problems'],
     }) }}

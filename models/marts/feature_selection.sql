@@ -1,6 +1,6 @@
 {%- set keys = model_keys() | join(', ') -%}
 {%- set worst_first = sort_key('weighted_benefit') ~ ' asc nulls last, feature asc' -%}
-{%- set enough_signal = '2.5 * signal_stderr' -%}
+{%- set enough_signal = task().get('enough_signal', '2.5 * signal_stderr') -%}
 
 with metrics as (
 
@@ -35,6 +35,20 @@ class_needs as (
 
 ),
 
+{% if not task().has_classes -%}
+    -- A few wild labels can drown a feature's signal and the squared error that it saves, but not the absolute error.
+    errors as (
+
+        select
+            {{ keys }},
+            sum(w_loss) * sum(predictions) > power(3 * sum(abs(w_error)), 2) as has_wild_errors
+        from {{ ref('int_feature_audit__prediction_outcomes') }}
+        where scope = 'overall' and status = 'labelled'
+        group by {{ keys }}
+
+    ),
+{%- endif %}
+
 evidence as (
 
     select
@@ -49,11 +63,15 @@ evidence as (
         signals.predictions as signal_predictions,
         signals.smaller_class_row_count,
         class_needs.is_needed_by_class,
+        {{ 'errors.has_wild_errors,' if not task().has_classes }}
         versions.is_newest_version
     from metrics
     inner join versions on {{ same_keys('metrics', 'versions', model_keys()) }}
     left join signals on {{ same_keys('metrics', 'signals', model_keys() + ['feature']) }}
     left join class_needs on {{ same_keys('metrics', 'class_needs', model_keys() + ['feature']) }}
+    {% if not task().has_classes -%}
+        left join errors on {{ same_keys('metrics', 'errors', model_keys()) }}
+    {%- endif %}
 
 ),
 
@@ -68,6 +86,9 @@ judged as (
             when signal >= {{ enough_signal }} and verdict != 'idle' then 'has_signal'
             when is_needed_by_class and verdict != 'harmful' then 'needed_by_class'
             when verdict = 'idle' then 'idle'
+            {% if not task().has_classes -%}
+                when has_wild_errors and balanced_score >= 4 * balanced_score_stderr then 'lowers_loss'
+            {% endif -%}
             when weighted_benefit + weighted_benefit_stderr >= 0.01 * weighted_loss
                 then case when verdict = 'helpful' then 'lowers_loss' else 'too_few_labels' end
             when verdict = 'harmful' then 'harmful'

@@ -46,9 +46,11 @@ with typed as (
             {{ expression }} as {{ name }},
         {% endfor -%}
         coalesce(
-            {% for column in [columns.probability, columns.weight] + layout.bias_columns -%}
-                {{ unreadable_number(column) }},
+            {% for column in [columns.probability] + layout.bias_columns -%}
+                {{ unreadable_number(column, '. With one for each of several classes, set feature_audit_task: multiclass'
+                    if task_name() != 'multiclass' else '') }},
             {% endfor -%}
+            {{ unreadable_number(columns.weight) }},
             {% if columns.weight and columns.weight.kind == 'text' -%}
                 case
                     when {{ regex_matches(to_text(columns.weight.sql), '^[1-9]\\d{0,2},\\d{3}$') }}

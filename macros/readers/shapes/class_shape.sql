@@ -9,7 +9,7 @@
         {% do refuse(
             source.name ~ ' has no contributions per class. For a row per class, name explained_class in feature_audit_columns. '
             ~ 'If only the predicted class is explained, set feature_audit_sign: predicted_class. For a model with one output, set '
-            ~ 'feature_audit_task to binary or regression.'
+            ~ 'feature_audit_task to binary or regression. to_log writes every class in one log when given task="multiclass".'
         ) %}
     {% endif %}
 

@@ -45,7 +45,16 @@ numbered as (
         {{ rounded('effective_rows', 6) }} >= 30 as has_enough_rows,
         min(case when {{ rounded('effective_rows', 6) }} >= 30 then pending_share else 1 end) over (
             partition by {{ series }} order by period_start rows {{ setting('baseline_periods') | int }} preceding
-        ) as usual_pending_share
+        ) as usual_pending_share,
+        -- One wild label of a regressor would widen the baseline of every feature's worth, and hide harm for as long.
+        {% if task().has_classes -%}
+            false
+        {%- else -%}
+            coalesce(ln(nullif(abs(naive_loss), 0)) > ln(10) + avg(ln(nullif(abs(naive_loss), 0))) over (
+                partition by {{ series }} order by period_start
+                rows between {{ setting('baseline_periods') | int }} preceding and 2 following
+            ), false)
+        {%- endif %} as has_wild_labels
     from periods
 
 ),
@@ -55,7 +64,7 @@ labels_due as (
 
     select
         *,
-        {{ rounded('effective_rows * (1 - pending_share)', 6) }} as labels,
+        case when has_wild_labels then 0 else {{ rounded('effective_rows * (1 - pending_share)', 6) }} end as labels,
         effective_rows * greatest(
             pending_share - usual_pending_share - 5 * sqrt(abs(usual_pending_share * (1 - usual_pending_share)) / effective_rows),
             0

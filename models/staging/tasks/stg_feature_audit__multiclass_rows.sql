@@ -106,7 +106,9 @@ select
         when {{ list_length('class_names') }} > {{ limits().classes }}
             then 'it has more classes than the limit of {{ limits().classes }}. Merge rare classes'
         when {{ list_count('class_names') }} < {{ list_length('class_names') }}
-            then 'one of its classes has no name, or one that reads as no value. Name it in the log, or in feature_audit_classes'
+            then
+                'one of its classes has no name, or one that reads as no value, such as "None" or "NA". '
+                || 'Rename it in the log or in feature_audit_classes, and in the labels'
         when {{ list_length(list_distinct('class_names')) }} < {{ list_length('class_names') }}
             then 'two of its classes have one name, letter case aside. Rename one'
         when {{ list_length('class_names') }} = 1
@@ -132,8 +134,8 @@ select
             {{ list_length(list_filter(misses, 'miss', 'abs(miss) > 0.02')) }} > 0
             or abs(probability - {{ list_max('score_probabilities') }}) > 0.02
             then
-                'its contributions and base values do not add up to its probabilities. Log all contributions, to the scores '
-                || 'that go through a softmax, or set feature_audit_units: probability. to_log converts other models'
+                'its contributions and base values do not add up to its probabilities. Log all contributions to every class, '
+                || 'in scores that go through a softmax, or set feature_audit_units: probability. to_log converts other models'
         when {{ list_item('scores', list_position('sorted_classes', 'logged_prediction')) }} < top_score - 0.02
             then
                 'its prediction "' || logged_prediction || '" is not the class whose contributions add up highest. Log all '
