@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from scipy.special import softmax
@@ -322,3 +323,21 @@ def test_a_log_of_several_classes_is_refused_as_binary_with_the_setting_that_fit
 
 def test_the_documented_example_runs():
     exec(task_logs.documented_example("Multiclass"), {})
+
+
+def test_a_feature_that_a_class_lists_twice_is_a_bad_row(warehouse, tmp_path):
+    once, twice = [("a", 0.5), ("b", 0.1)], [("a", 0.5), ("a", 0.1)]
+    maps = [{"cat": cat, "dog": dog} for cat, dog in [(once, once), (twice, twice), (once, twice)]]
+    by_feature = pa.map_(pa.string(), pa.float64())
+    log = {
+        "prediction_id": [1, 2, 3],
+        "label": ["cat"] * 3,
+        "base_value": pa.array([{"cat": 0.0, "dog": 0.0}] * 3, by_feature),
+        "contribution_map": pa.array(maps, pa.map_(pa.string(), by_feature)),
+    }
+    pq.write_table(pa.table(log), tmp_path / "log.parquet")
+    warehouse.run(
+        "--select", "+stg_feature_audit__predictions", path=tmp_path / "log.parquet", task="multiclass"
+    )
+    rejections = warehouse.query("from stg_feature_audit__predictions order by prediction_id").rejection
+    assert list(rejections.fillna("").str.contains("lists a feature twice")) == [False, True, True]

@@ -1,27 +1,3 @@
-{#
-    Sets a materialization that the history relies on. A root project's `models:` config would override it without a
-    word, so that is refused before anything is replaced. An incremental model only appends, by whole values of `key`.
-#}
-{% macro materialized_as(materialization, key=none, full_refresh=none) %}
-    {% do config(materialized=materialization) %}
-    {% set needed = {'materialized': [materialization]} %}
-    {% if key %}
-        {% do config(
-            incremental_strategy='append', on_schema_change='append_new_columns', full_refresh=full_refresh, **batch_storage(key)
-        ) %}
-        {% do needed.update({'incremental_strategy': ['append', 'merge', 'delete+insert'], 'unique_key': [none]}) %}
-        {% do needed.update({'full_refresh': [false]}) if full_refresh is false %}
-    {% endif %}
-    {% for name, allowed in needed.items() if is_running() and model.resource_type == 'model' and config.get(name) not in allowed %}
-        {% do refuse(
-            'your project sets +' ~ name ~ ': ' ~ config.get(name) ~ ' for ' ~ model.name ~ ', which could lose history. '
-            ~ 'In your dbt_project.yml, move that setting under the name of your own project, as in '
-            ~ 'models: {' ~ project_name ~ ': {+' ~ name ~ ': ' ~ config.get(name) ~ '}}.'
-        ) %}
-    {% endfor %}
-{% endmacro %}
-
-
 {# Whether an earlier run left this table, with that column, as a cache. #}
 {% macro is_reusable(relation, column='source_file') %}
     {{ return(is_building() and not flags.FULL_REFRESH and has_column(relation, column)) }}
@@ -39,59 +15,4 @@
     {% for values in (run_query(unwanted).rows if is_building() or is_operation() else []) | map('first') | batch(1000) %}
         {% do delete_batches(relation, key, values) %}
     {% endfor %}
-{% endmacro %}
-
-
-{# Under --defer, a ref() to a model that is not selected may be production's table, which this run must not write. #}
-{% macro may_write_history() %}
-    {% set tables = ['model.feature_audit.int_feature_audit__accepted_batches', 'model.feature_audit.int_feature_audit__statistics'] %}
-    {{ return(is_building() and not (invocation_args_dict.get('defer') and tables | reject('in', selected_resources) | list)) }}
-{% endmacro %}
-
-
-{#
-    A query for the batches in `this` that a run may build on: the accepted ones, and the whole ones of a killed run.
-    Those that reached the checks were refused, and the log may since have been mended in a way that no fingerprint shows.
-#}
-{% macro select_usable_batches(version) %}
-    {%- set checked = sibling(ref('int_feature_audit__accepted_batches'), 'scanned_batches') -%}
-    select batch_id from {{ ref('int_feature_audit__stored_batches') }}
-    {% if is_incremental() and is_reusable(this, 'stored_row_count') -%}
-        union all
-        select batch_id from {{ this }}
-        where
-            code_version = '{{ version }}'
-            and fingerprint in (select planned.fingerprint from {{ ref('int_feature_audit__planned_batches') }} as planned)
-            {% if has_column(checked, 'batch_id') -%}
-                and batch_id not in (select checked.batch_id from {{ checked }} as checked where checked.batch_id is not null)
-            {%- endif %}
-        group by batch_id
-        having count(*) = max(stored_row_count)
-    {%- endif %}
-{% endmacro %}
-
-
-{# Makes the batches of a query the stored ones. In this order, so that a kill at any point leaves a whole history. #}
-{% macro accept_batches(batches) %}
-    {% set manifest, statistics = ref('int_feature_audit__accepted_batches'), ref('int_feature_audit__statistics') %}
-    {% if may_write_history() or is_operation() %}
-        {% set columns = batch_columns() | join(', ') %}
-        {% do run_query(
-            'insert into ' ~ manifest ~ ' (' ~ columns ~ ', format_version, batch_count, accepted_at, run_id) select ' ~ columns
-            ~ ', ' ~ history_format_version() ~ ', count(*) over (), ' ~ run_time() ~ ", '" ~ invocation_id ~ "' from (" ~ batches ~ ') as batches'
-        ) %}
-        {% do keep_only(manifest, 'run_id', "select '" ~ invocation_id ~ "' as run_id") %}
-        {% do keep_only(statistics, 'batch_id', 'select batch_id from ' ~ manifest) %}
-    {% endif %}
-{% endmacro %}
-
-
-{# What is recorded about each batch, as name → type. #}
-{% macro batch_columns() %}
-    {{ return({
-        'model_name': 'text', 'model_version': 'text', 'dataset': 'text', 'slice_start': 'time',
-        'batch_id': 'text', 'fingerprint': 'text', 'settings': 'text', 'is_demo': 'boolean', 'is_frozen': 'boolean',
-        'row_count': 'bigint', 'labelled_count': 'bigint', 'row_digest': 'decimal(38, 0)',
-        'first_predicted_at': 'time', 'last_delivered_at': 'time', 'day_expired_row_count': 'bigint',
-    }) }}
 {% endmacro %}

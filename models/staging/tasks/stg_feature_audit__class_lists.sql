@@ -88,7 +88,12 @@ select
     {{ prediction }},
     {{ (details + notes + raw_values) | join(', ') }},
     is_contested,
-    contribution_problem,
+    coalesce(contribution_problem, case
+        when {{ 'false' if is_by_row else 'true' }} and case
+            when are_aligned then {{ has_repeats('all_names') }}
+            else {{ list_length(list_filter('class_features', 'listed', has_repeats(inner_list('listed', text)))) }} > 0
+        end then 'one of its classes lists a feature twice. Log one contribution per feature and class'
+    end) as contribution_problem,
     probability,
     base_value,
     class_names,
