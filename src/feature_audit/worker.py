@@ -93,7 +93,7 @@ def main() -> None:
         DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
         send(**outcome)
         # Not at once, since the command waits for this process to end.
-        tidy = Timer(1, gc.collect)
+        tidy = Timer(5, gc.collect)
         tidy.daemon = True
         tidy.start()
     # Python need not take dbt apart before it exits.
