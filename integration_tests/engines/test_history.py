@@ -11,7 +11,7 @@ from feature_audit import cli
 
 def day(number):
     # Over 20,000 rows in two days, so that loaded_at decides what is read.
-    time = pd.Timestamp(2026, 1, number, 23, 59, 59, 999_900)
+    time = pd.Timestamp(2026, 1, number, 23, 59, 59, 999_000)
     return logs.simulated(number, 10_100, "ab", predicted_at=time, loaded_at=time)
 
 

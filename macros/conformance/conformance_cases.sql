@@ -81,6 +81,7 @@
         'times': [first, [
             ['utc_type and time_literal', 'predicted_at', '2026-03-08 02:30:00'],
             ['plain_to_utc', plain_to_utc("date '2026-03-08'"), '2026-03-08 00:00:00'],
+            ['plain_to_utc of a last instant', truncate_time('day', plain_to_utc(time_literal('2026-03-08 23:59:59.9999'))), '2026-03-08 00:00:00'],
             ['zoned_to_utc', zoned_to_utc(time_literal('2026-03-08 02:30:00', 'zoned')), '2026-03-08 02:30:00'],
             ['microseconds_to_utc', microseconds_to_utc('86400.25e6'), '1970-01-02 00:00:00.250000'],
             ['text_to_utc', text_to_utc("'2026-03-08T04:30:00+02:00'", none), '2026-03-08 02:30:00'],
