@@ -269,12 +269,10 @@ def running(name, folder):
         return
 
     if name == "snowflake":
-        import fakesnow
-        import snowflake.connector
+        from support import fake_snowflake
 
-        # fakesnow would make NUMBER(38, 0) a 64-bit integer, which sums of hashes overflow.
-        with fakesnow.patch(), mock.patch("fakesnow.transforms.transforms.NUMBER_38_0", None):
-            yield Snowflake(snowflake.connector.connect(database="analytics"))
+        with fake_snowflake.running() as connection:
+            yield Snowflake(connection)
         return
 
     if name == "trino":

@@ -57,6 +57,7 @@
         ~ map_literal({'a': 1.5}) ~ ' as logged_map, ' ~ record_list_literal() ~ ' as logged_records, '
         ~ to_text(text_literal('{"a": 1.5}')) ~ ' as logged_text, prediction_id as batch_id from predictions'
     )) %}
+    {% do adapter.cache_added(table) %}
     {% do delete_batches(table, 'batch_id', ['p1', 'p3']) %}
     {% do run_query('create view ' ~ view ~ " as select *, 'telltale' as mark from " ~ table) %}
 

@@ -46,8 +46,7 @@
     {% set copy = make_intermediate_relation(table.incorporate(type='table'), '__copy') %}
     {% do drop_relation_if_exists(load_relation(copy)) %}
     {% do run_query(create_batched_table(copy, key, query)) %}
-    {# An operation has no cache, and would take this one relation for the whole schema. #}
-    {% do adapter.cache_added(copy) if not is_operation() %}
+    {% do adapter.cache_added(copy) %}
     {% do drop_relation_if_exists(load_relation(table)) %}
     {% do finish_replacing(table) %}
 {% endmacro %}
