@@ -1,6 +1,7 @@
 """Regression and multiclass on a warehouse, against the NumPy reference."""
 
 import pandas as pd
+import pytest
 from support import logs, task_logs, task_reference
 from support.compare import assert_same_table
 
@@ -22,6 +23,8 @@ def test_a_multiclass_model(remote):
     assert (incident.feature, incident.opened_at) == ("b", pd.Timestamp(2026, 1, 5))
 
 
+# fakesnow cannot take the length of a list that was a field of a record.
+@pytest.mark.only("postgres", "trino", "spark")
 def test_a_row_per_class(remote):
     log = task_logs.classifier(rows=300, days=1)
     remote.score(task="multiclass", relation=remote.load("log", logs.as_map_table(task_logs.class_rows(log))))

@@ -52,8 +52,10 @@ class EngineWarehouse(Warehouse):
         return self.engine.query(sql)
 
     def readable(self, log):
-        """fakesnow cannot look up a key that holds a backslash."""
-        return log.rename(columns=lambda name: name.replace("\\", "/")) if self.target == "snowflake" else log
+        """fakesnow cannot look up a key that holds a backslash, or starts with a dollar sign."""
+        if self.target != "snowflake":
+            return log
+        return log.rename(columns=lambda name: name.replace("\\", "/").replace("$", ""))
 
     def table_names(self):
         if self.engine.name == "spark":
