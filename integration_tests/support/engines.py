@@ -249,6 +249,8 @@ def spark_settings(folder):
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.extraJavaOptions": f"-Dderby.system.home={folder}",
         "spark.hadoop.hive.server2.thrift.bind.host": "127.0.0.1",
+        # The Thrift server's own metastore fails to close a session, and would try for 20 seconds per model.
+        "spark.hadoop.hive.hmshandler.retry.interval": "1ms",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.ui.retainedStages": "20000",
