@@ -54,7 +54,11 @@ def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
         table = table.append_column("value_map", pa.array(entries, pa.map_(pa.string(), pa.string())))
         labels = pa.Table.from_pandas(log[["prediction_id", "label"]].dropna(), preserve_index=False)
         sources = {"relation": remote.load("log", table), "labels_relation": remote.load("labels", labels)}
-        result = remote.dbt(command, **sources, **SETTINGS)
+        # Unit tests need temporary tables, which fakesnow keeps in no schema.
+        left_out = ["--exclude-resource-type", "unit_test"] * (
+            engine.name == "snowflake" and command == "build"
+        )
+        result = remote.dbt(command, *left_out, **sources, **SETTINGS)
         assert result.success, errors_of(result)
 
         files = {"path": tmp_path / f"log{step}.parquet", "labels_path": tmp_path / f"labels{step}.parquet"}

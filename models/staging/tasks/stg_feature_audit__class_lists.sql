@@ -88,7 +88,7 @@ select
     {{ prediction }},
     {{ (details + notes + raw_values) | join(', ') }},
     is_contested,
-    coalesce(contribution_problem, case
+    coalesce(contribution_problem, case  -- noqa: PRS
         when {{ 'false' if is_by_row else 'true' }} and case
             when are_aligned then {{ has_repeats('all_names') }}
             else {{ list_length(list_filter('class_features', 'listed', has_repeats(inner_list('listed', text)))) }} > 0
