@@ -98,7 +98,8 @@ kinds as (
         sum(value_count) as value_count,
         sum(expected_count) as expected_count,
         sum(share) as share,
-        sqrt({{ pooled_spread('value_count * deviation * deviation', '(value_count * 1e0)', 'total') }} / sum(value_count)) as deviation,
+        sqrt({{ pooled_spread('value_count * deviation * deviation', '(value_count * 1e0)', 'total') }} / sum(value_count))
+            as deviation,
         min(case
             when share >= 0.05 and deviation > 1e-9 * abs(total) / value_count
                 then deviation * greatest(0.083e0 / share, 100 / expected_count)

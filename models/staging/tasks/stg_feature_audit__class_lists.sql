@@ -82,18 +82,30 @@ named as (
         end as all_names
     from compared
 
+),
+
+-- A row per class was checked as it was read.
+checked as (
+
+    select
+        *,
+        case
+            when {{ 'true' if is_by_row else 'false' }} then false
+            when are_aligned then {{ has_repeats('all_names') }}
+            else {{ list_length(list_filter('class_features', 'listed', has_repeats(inner_list('listed', text)))) }} > 0
+        end as lists_twice
+    from checked
+
 )
 
 select
     {{ prediction }},
     {{ (details + notes + raw_values) | join(', ') }},
     is_contested,
-    coalesce(contribution_problem, case  -- noqa: PRS
-        when {{ 'false' if is_by_row else 'true' }} and case
-            when are_aligned then {{ has_repeats('all_names') }}
-            else {{ list_length(list_filter('class_features', 'listed', has_repeats(inner_list('listed', text)))) }} > 0
-        end then 'one of its classes lists a feature twice. Log one contribution per feature and class'
-    end) as contribution_problem,
+    case
+        when contribution_problem is not null then contribution_problem
+        when lists_twice then 'one of its classes lists a feature twice. Log one contribution per feature and class'
+    end as contribution_problem,
     probability,
     base_value,
     class_names,
