@@ -93,13 +93,11 @@
 
 {# Without a repeat, the items' first positions are 1 to n. On a short list that is several times as fast as a hash table. #}
 {% macro duckdb__has_repeats(list) -%}
-    [
-        case
-            when len(hashes) > 250 then list_unique(hashes) < len(hashes)
-            else coalesce(list_sum([list_position(hashes, hashed) for hashed in hashes]), 0) < len(hashes) * (len(hashes) + 1) // 2
-        end
-        for hashes in [[hash(unhashed) for unhashed in {{ list }}]]
-    ][1]
+    list_transform([list_transform({{ list }}, lambda unhashed: hash(unhashed))], lambda hashes: case
+        when len(hashes) > 250 then list_unique(hashes) < len(hashes)
+        else 2 * coalesce(list_sum(list_transform(hashes, lambda hashed: list_position(hashes, hashed))), 0)
+            < len(hashes) * (len(hashes) + 1)
+    end)[1]
 {%- endmacro %}
 
 {% macro duckdb__list_sort(list) %}list_sort({{ list }}){% endmacro %}

@@ -94,7 +94,7 @@ checked as (
             when are_aligned then {{ has_repeats('all_names') }}
             else {{ list_length(list_filter('class_features', 'listed', has_repeats(inner_list('listed', text)))) }} > 0
         end as lists_twice
-    from checked
+    from {{ computed_once('named') }}
 
 )
 
@@ -121,4 +121,4 @@ select
             list_position(inner_list(list_item('class_features', 'place'), text), 'item')
         )))) }}
     end as class_contributions
-from {{ computed_once('named') }}
+from checked
