@@ -56,7 +56,7 @@ known as (
         coalesce(period_number - max(case when is_new_break then period_number end) over ({{ incident }}) < 3, false)
             as has_just_broken,
         {{ any_true('is_harming') }} over ({{ incident }}) as is_confirmed,
-        sum(case when shows_harm then labelled_row_count end) over ({{ incident }}) as labelled_rows,
+        cast(sum(case when shows_harm then labelled_row_count end) over ({{ incident }}) as bigint) as labelled_rows,
         {% for mean in ['damage', 'worth'] -%}
             sum(case when shows_harm then labelled_row_count * {{ mean }} end) over ({{ incident }})
             / sum(case when shows_harm then labelled_row_count end) over ({{ incident }}) as {{ mean }},
