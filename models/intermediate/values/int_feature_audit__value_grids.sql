@@ -1,6 +1,7 @@
 {{ materialized_as('incremental', key='grid_id') }}
 {{ config(post_hook='{{ feature_audit.scan_other_chunks(ref("stg_feature_audit__predictions")) }}') }}
 
+{%- set octave_size = 'power(' ~ to_double('2') ~ ', greatest(abs(octave) - 2000, -1000))' %}
 {%- set predictions = ref('stg_feature_audit__predictions') %}
 {%- set has_values = has_raw_values() %}
 {%- set version = code_version([], [read_raw_values('drawn'), limits()]) %}
@@ -83,7 +84,7 @@ parts as (
         count(*) * 1e0 / sum(count(*)) over (partition by grid_id, term, category) as share
     from raw_values
     where term is not null and category != '{{ missing_label() }}'
-    group by grid_id, pool_digest, term, octave, category, floor(64 * number / power(2e0, greatest(abs(octave) - 2000, -1000)))
+    group by grid_id, pool_digest, term, octave, category, floor(64 * number / {{ octave_size }})
 
 ),
 
@@ -131,7 +132,7 @@ select
     category,
     case
         when category = '' then power(2e0, floor(1e-7 + ln(greatest(
-            least(even_step, coalesce(crowded_step, even_step)), deviation / 256, 1e-9 * power(2e0, abs(octave) - 2000), 1e-300
+            least(even_step, coalesce(crowded_step, even_step)), deviation / 256, 1e-9 * {{ octave_size }}, 1e-300
         )) / ln(2e0)))
     end as step,
     {{ run_time() }} as scanned_at,
