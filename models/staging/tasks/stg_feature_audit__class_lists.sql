@@ -89,7 +89,7 @@ checked as (
 
     select
         *,
-        case
+        case  -- noqa: PRS
             when {{ 'true' if is_by_row else 'false' }} then false
             when are_aligned then {{ has_repeats('all_names') }}
             else {{ list_length(list_filter('class_features', 'listed', has_repeats(inner_list('listed', text)))) }} > 0
