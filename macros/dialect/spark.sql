@@ -72,10 +72,11 @@
     named_struct({% for name, field in fields.items() %}'{{ name }}', {{ field[0] }}{{ ', ' if not loop.last }}{% endfor %})
 {%- endmacro %}
 
+{# arrays_zip gives NULL, and so no rows, if any list is NULL. #}
 {% macro spark__select_unnested(relation, columns, lists) -%}
     select {{ columns | join(', ') }}, items.*
     from {{ relation }}
-    lateral view inline(arrays_zip({{ lists.values() | join(', ') }})) items as {{ lists | join(', ') }}
+    lateral view inline(arrays_zip(coalesce({{ lists.values() | join(', array()), coalesce(') }}, array()))) items as {{ lists | join(', ') }}
 {%- endmacro %}
 
 {% macro spark__least_entries(name, sort_key, count, is_wanted) -%}
