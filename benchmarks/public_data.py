@@ -5,7 +5,6 @@ dependencies would clash with dbt's. Rows keep their published order, which is o
 """
 
 import io
-import os
 import subprocess
 import sys
 import zipfile
@@ -14,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
+from platformdirs import user_cache_path
 
 Labelled = tuple[pd.DataFrame, pd.Series]
 
@@ -48,7 +48,7 @@ CENSUS_NAMES = {
 
 
 def _wheel(package: str) -> Path:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "feature_audit"
+    cache = user_cache_path("feature_audit")
     pattern = f"{package}-{WHEELS[package]}-*.whl"
     if not any(cache.glob(pattern)):
         # A fixed Python version, since nannyml declares no support for the newer ones.

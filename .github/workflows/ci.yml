@@ -19,7 +19,7 @@ jobs:
           fetch-depth: 0  # The upgrade tests run a released commit.
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: make build
       - run: make test
 
@@ -34,7 +34,7 @@ jobs:
           fetch-depth: 0  # The upgrade tests run a released commit.
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - uses: mamba-org/setup-micromamba@v2
         if: matrix.engine == 'trino'
       - uses: actions/setup-java@v4

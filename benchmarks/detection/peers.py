@@ -4,7 +4,6 @@ import hashlib
 import os
 import pickle
 import subprocess
-import venv
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -47,10 +46,12 @@ def psi_scores(scenario: Scenario) -> Floats:
 
 
 def nannyml_python() -> Path:
-    """NannyML's dependencies clash with dbt's, so it gets an environment of its own."""
+    """NannyML takes no Python after 3.12, so it gets an environment of its own."""
     python, ready = BUILD / "venv" / "bin" / "python", BUILD / "venv" / "ready"
     if not ready.exists():
-        venv.create(BUILD / "venv", with_pip=True)
+        subprocess.run(
+            [os.environ.get("NANNYML_PYTHON", "python3.11"), "-m", "venv", BUILD / "venv"], check=True
+        )
         # NannyML imports statsmodels without declaring it.
         requirements = [f"{package}=={WHEELS[package]}" for package in ("nannyml", "statsmodels")]
         subprocess.run([python, "-m", "pip", "install", "--quiet", *requirements], check=True)

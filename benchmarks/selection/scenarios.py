@@ -23,7 +23,7 @@ class Rows(NamedTuple):
     features: pd.DataFrame
     labels: pd.Series
 
-    def take(self, positions: Any) -> "Rows":
+    def take(self, positions: Any) -> Rows:
         return Rows(*(part.iloc[positions].reset_index(drop=True) for part in self))
 
 

@@ -46,7 +46,8 @@ class MulticlassScenario(Scenario):
 @dataclass(frozen=True)
 class RegressionScenario(Scenario):
     def untrained(self) -> Any:
-        return lightgbm.LGBMRegressor(**super().untrained().get_params() | {"scale_pos_weight": None})
+        settings: dict[str, Any] = super().untrained().get_params() | {"scale_pos_weight": None}
+        return lightgbm.LGBMRegressor(**settings)
 
     def losses(self, without: Collection[str] = ()) -> Losses:
         """Squared error: as it is, and after a straight line."""

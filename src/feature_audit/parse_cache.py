@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any, TypeVar
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -19,8 +19,6 @@ KEPT = 40
 
 # Only these settings change a ref() or a config().
 PARSED_SETTINGS = ("task", "sign", "fail_on")
-
-T = TypeVar("T")
 
 
 def cache_files(project: Path, database: Path, variables: Mapping[str, Any]) -> tuple[Path, Path]:
@@ -48,7 +46,7 @@ def _named(key: Any, suffix: str) -> Path:
     return user_cache_path("feature_audit") / "parsed" / (digest + suffix)
 
 
-def load(file: Path, decode: Callable[[bytes], T]) -> T | None:
+def load[T](file: Path, decode: Callable[[bytes], T]) -> T | None:
     try:
         return decode(file.read_bytes())
     # Whatever is wrong with the file, doing the work again mends it.

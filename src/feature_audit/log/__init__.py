@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from feature_audit.log.models import from_model
 from feature_audit.log.parquet import Part, class_path, in_log_odds, row_groups, to_frame, write_log
 from feature_audit.log.raw_values import value_map
 
-Log: TypeAlias = Path | pd.DataFrame
+type Log = Path | pd.DataFrame
 
 _LACKS = {
     "scale": "The model has no predict_proba. Wrap it in CalibratedClassifierCV, or pass probability=.",

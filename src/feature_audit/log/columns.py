@@ -79,7 +79,7 @@ def quantities(name: str, given: Any, rows: int) -> Floats:
     values = _per_row(name, given, rows)
     try:
         return np.asarray(values.to_numpy(dtype=np.float64, na_value=np.nan))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"The model is a regressor, so {name} must be numbers.") from None
 
 
