@@ -5,8 +5,9 @@
     `batches` is a query for all that is to be scanned, with the model's keys, `slice_start` and `chunk_start`. Batches
     with one chunk_start stay together. The result has the chunk's `batches`, and the condition `in_log` for the view.
 #}
-{% macro first_chunk(view, batches) %}
+{% macro first_chunk(view, batches, is_announced=false) %}
     {% set units = chunk_units(batches) %}
+    {% do tell('scanning ' ~ units | sum(attribute='rows') ~ ' rows in ' ~ units | selectattr('start') | list | length ~ ' ' ~ slice_unit() ~ 's') if is_announced %}
     {% set chunk = take_chunk(units) %}
     {% do tell_progress(chunk, units) %}
     {% if chunk | length == units | length %}
@@ -101,7 +102,6 @@
     {% do spans.append(
         'chunk_start between ' ~ time_literal(starts[0].isoformat(' ')[:19]) ~ ' and ' ~ time_literal(starts[-1].isoformat(' ')[:19])
     ) if starts %}
-    {% do open_only(none) if setting('relation') is none %}
     {% set in_chunk = '(' ~ spans | join(' or ') ~ ')' %}
     {{ return({
         'in_chunk': in_chunk,

@@ -13,6 +13,7 @@
     {% if not slices | selectattr(1) | list %}
         {{ return('1 = 0' if is_running() else '1 = 1') }}
     {% elif not slices | rejectattr(1) | list %}
+        {% do open_only(none) if setting('relation') is none %}
         {{ return('1 = 1') }}
     {% endif %}
     {% do open_only(query_column('select distinct source_file from ' ~ marked ~ ' where is_wanted')) if setting('relation') is none %}

@@ -22,7 +22,11 @@
 {% endmacro %}
 
 
-{# The same once it is stored, where the batch stands for the slice. #}
+{# One number to join on, in place of a batch's keys. #}
+{% macro slice_id() %}{{ fast_hash(model_keys() + ['slice_start']) }}{% endmacro %}
+
+
+{# A cell's columns once it is stored, where the batch stands for the slice. #}
 {% macro prediction_cell_columns() %}
     {{ return(['batch_id', 'cell_id'] + cell_columns() | reject('==', 'slice_start') | list) }}
 {% endmacro %}

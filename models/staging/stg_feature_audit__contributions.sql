@@ -25,7 +25,7 @@ measured as (
         *,
         {{ fast_hash(cell) }} as cell_id,
         {{ fast_hash(cell | reject('==', 'segment') | list) }} as outcome_id,
-        {{ fast_hash(model_keys() + ['slice_start']) }} as slice_id,
+        {{ slice_id() }} as slice_id,
         {{ cell_record() }} as cell,
         {{ tie_breaker('prediction_id') }} as tie_breaker,
         {% for name, sql in scan.measures.items() -%}

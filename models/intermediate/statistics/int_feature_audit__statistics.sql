@@ -29,11 +29,7 @@
         where planned.is_scannable
     {%- endif %}
 {%- endset %}
-{%- for slices, rows in query_rows('select count(distinct slice_start), sum(row_count) from (' ~ batches_to_scan ~ ') as b') %}
-    {%- do tell('scanning ' ~ (rows or 0) ~ ' rows in ' ~ slices ~ ' ' ~ slice_unit() ~ 's') %}
-{%- endfor %}
-
-{%- set chunk = first_chunk(contributions, batches_to_scan) %}
+{%- set chunk = first_chunk(contributions, batches_to_scan, is_announced=true) %}
 {%- set has_weights = log_has_weights() %}
 {%- set weights = weight_factors(has_weights) %}
 {%- set summed = task_scan().summed %}

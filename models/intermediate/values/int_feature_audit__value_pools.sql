@@ -78,7 +78,7 @@ pooled as (
 select
     {{ series }},
     slice_start,
-    {{ fast_hash(model_keys() + ['slice_start']) }} as slice_id,
+    {{ slice_id() }} as slice_id,
     pool_start,
     batch_id,
     is_scannable,
