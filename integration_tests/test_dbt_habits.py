@@ -25,6 +25,7 @@ def frozen(warehouse, tmp_path):
 
 def users_project(folder, models):
     project_with_metrics(folder / "dbt_packages/feature_audit", {})
+    (folder / "packages.yml").write_text("packages: [{local: dbt_packages/feature_audit}]")
     (folder / "dbt_project.yml").write_text(
         yaml.dump({"name": "shop", "profile": "feature_audit", "models": models})
     )
