@@ -70,11 +70,11 @@ SHAPES = {
 
 def read(warehouse, path, **settings):
     """Each prediction's contributions and its values, as dicts."""
-    warehouse.run("--select", "+stg_feature_audit__contributions", path=path, **settings)
+    warehouse.run("--select", "+int_feature_audit__scanned_batches", path=path, **settings)
     query = """
         select prediction_id, term, contribution, logged_text,
             coalesce(logged_number, try_cast(logged_text as double)) as number
-        from {{ ref('stg_feature_audit__raw_values') }}
+        from {{ ref('int_feature_audit__raw_values') }}
         where status = 'labelled' and term not like 'feature_audit %' and term != '(last array value)'
     """
     shown = warehouse.dbt("show", "--inline", query, "--limit", "-1", path=path, **settings)

@@ -4,7 +4,7 @@
 #}
 {% macro select_shared_cells(buckets, least) -%}
     {%- set kind = 'partition by pool_digest, term, named_category' -%}
-    {%- set bucket = kind ~ ', octave, bucket' -%}
+    {%- set bucket = kind ~ ', named_kind, bucket' -%}
     {%- set cell = kind ~ ', host, piece' -%}
     {%- set is_thick = 'bucket_rows >= ' ~ least -%}
     {%- set may_host = is_thick ~ ' and (bucket_rows <= ' ~ 10 * least ~ ' or 20 * bucket_rows <= kind_rows)' -%}

@@ -1,13 +1,21 @@
 {# A feature's raw value is a number, a category or missing. None is unreadable. #}
 
-{# Selects `*` of a relation with `logged_number` and `logged_text`, and each logged value as a `number` and its `octave`, or as a `category`. #}
+{# Selects `*` of a relation with `logged_number` and `logged_text`, and each as a `number` and its `octave`, or as a `category`. #}
 {% macro read_raw_values(relation) -%}
     select
         *,
-        case when abs(any_number) <= 1e100 then any_number end as number,
-        case when abs(any_number) <= 1e100 then {{ octave_of('any_number') }} else 0 end as octave,
-        case when abs(any_number) <= 1e100 then '' else coalesce({{ raw_category('any_number', 'logged_text') }}, '{{ missing_label() }}') end as category
-    from (select *, coalesce(logged_number, {{ raw_text_to_number('logged_text') }}) as any_number from {{ relation }}) as numbers
+        {{ octave_of('number') }} as octave,
+        case when number is null then coalesce({{ raw_category('any_number', 'logged_text') }}, '{{ missing_label() }}') end as category
+    from (
+        select *, case when abs(any_number) <= 1e100 then any_number end as number
+        from (select *, coalesce(logged_number, {{ raw_text_to_number('logged_text') }}) as any_number from {{ relation }}) as logged
+    ) as numbers
+{%- endmacro %}
+
+
+{# One integer for an octave or a category, since text is slow to join and group by. #}
+{% macro value_kind(octave, category) -%}
+    coalesce(cast({{ octave }} as bigint), cast({{ fast_hash([category]) }} % 1000000000000000000 as bigint))
 {%- endmacro %}
 
 
@@ -53,6 +61,21 @@
 
 {# The first staging view is asked, and no other is named, since Spark takes seconds to resolve the last. #}
 {% macro has_raw_values() %}{{ return(value_columns(ref('stg_feature_audit__log_rows')) or not execute) }}{% endmacro %}
+
+
+{# Whether some scored prediction lacks the contribution of one of its model's features, as in a top-k log. #}
+{% macro has_unlisted_features() %}
+    {% set series = model_keys() | join(', ') %}
+    {% set counts %}
+        select sum(value_count) as listed_count, max(sum(value_count)) over (partition by {{ series }}) as prediction_count
+        from {{ ref('int_feature_audit__statistics') }}
+        where
+            term_kind in ('feature', 'total') and status in ('labelled', 'pending')
+            and batch_id in (select batches.batch_id from {{ ref('int_feature_audit__scanned_batches') }} as batches)
+        group by {{ series }}, feature
+    {% endset %}
+    {{ return(has_raw_values() and query_rows('select 1 from (' ~ counts ~ ') as counts where listed_count < prediction_count limit 1') | length > 0) }}
+{% endmacro %}
 
 
 {% macro missing_label() %}(missing){% endmacro %}

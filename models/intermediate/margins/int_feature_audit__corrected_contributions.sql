@@ -1,6 +1,6 @@
 {{ config(materialized='ephemeral') }}
 
-{%- set contributions = ref('stg_feature_audit__raw_values') if has_raw_values() else ref('stg_feature_audit__contributions') %}
+{%- set contributions = ref('int_feature_audit__raw_values') if has_raw_values() else ref('stg_feature_audit__contributions') %}
 {%- set kept = ['cell_id', 'cell', 'logged_time', 'term', 'weight', 'contribution', 'help'] %}
 {%- do kept.extend(['slice_id', 'outcome_id', 'has_values', 'logged_number', 'logged_text']) if has_raw_values() %}
 

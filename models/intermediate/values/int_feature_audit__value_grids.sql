@@ -83,7 +83,7 @@ parts as (
         stddev_pop(number) as deviation,
         count(*) * 1e0 / sum(count(*)) over (partition by grid_id, term, category) as share
     from raw_values
-    where term is not null and category != '{{ missing_label() }}'
+    where term is not null and (category is null or category != '{{ missing_label() }}')
     group by grid_id, pool_digest, term, octave, category, floor(64 * number / {{ octave_size }})
 
 ),
@@ -105,7 +105,7 @@ kinds as (
             when share >= 0.05 and deviation > 1e-9 * abs(total) / value_count
                 then deviation * greatest(0.083e0 / share, 100 / expected_count)
         end) as crowded_step,
-        row_number() over (partition by grid_id, term, category = '' order by sum(value_count) desc, category asc) as commonness
+        row_number() over (partition by grid_id, term, category is null order by sum(value_count) desc, category asc) as commonness
     from parts
     group by grid_id, pool_digest, term, octave, category
 
@@ -131,14 +131,14 @@ select
     octave,
     category,
     case
-        when category = '' then power(2e0, floor(1e-7 + ln(greatest(
+        when category is null then power(2e0, floor(1e-7 + ln(greatest(
             least(even_step, coalesce(crowded_step, even_step)), deviation / 256, 1e-9 * {{ octave_size }}, 1e-300
         )) / ln(2e0)))
     end as step,
     {{ run_time() }} as scanned_at,
     grid_id
 from widths
-where category = '' or commonness <= {{ limits().categories_per_feature }}
+where category is null or commonness <= {{ limits().categories_per_feature }}
 
 union all
 

@@ -12,8 +12,8 @@
 ] %}
 
 {%- set version = code_version([], [
-    ephemeral_code('stg_feature_audit__raw_values'), ephemeral_code('int_feature_audit__corrected_contributions'),
-    select_shared_cells('buckets', least),
+    ephemeral_code('int_feature_audit__raw_values'), ephemeral_code('int_feature_audit__corrected_contributions'),
+    select_shared_cells('buckets', least), has_unlisted_features(),
 ] if has_values else []) %}
 
 {%- set batches %}
@@ -49,7 +49,7 @@
 {%- else -%}
 
 {%- set needs_correction = query_rows('select 1 from (' ~ batches_to_scan ~ ') as batches where is_corrected limit 1') %}
-{%- set scanned = ref('stg_feature_audit__raw_values') %}
+{%- set scanned = ref('int_feature_audit__raw_values') %}
 {%- set scanned = ref('int_feature_audit__corrected_contributions') if needs_correction or not execute else scanned %}
 {%- set has_weights = log_has_weights() %}
 {%- set weights = weight_factors(has_weights) %}
@@ -66,8 +66,7 @@ grids as (
     select
         batches.slice_id,
         grids.term,
-        grids.octave,
-        grids.category,
+        {{ value_kind('grids.octave', 'grids.category') }} as kind,
         grids.step
     from {{ grids }} as grids
     inner join batches on grids.pool_digest = batches.pool_digest
@@ -88,17 +87,26 @@ raw_values as (
 
 ),
 
+kinds as (
+
+    select
+        *,
+        {{ value_kind('octave', 'category') }} as kind
+    from raw_values
+
+),
+
+-- The categories that the grid does not name become one.
 gridded as (
 
     select
-        raw_values.*,
-        case when raw_values.category in ('', '{{ missing_label() }}') then raw_values.category else grids.category end
-            as named_category,
-        floor(raw_values.number / grids.step) as bucket,
-        {{ is_finite('raw_values.help') }} as is_finite
-    from raw_values
-    left join {{ as_lookup('grids') }} as grids
-        on {{ same_keys('raw_values', 'grids', ['slice_id', 'term', 'octave', 'category']) }}
+        kinds.*,
+        case when kinds.category is null or kinds.category = '{{ missing_label() }}' then kinds.kind else grids.kind end
+            as named_kind,
+        floor(kinds.number / grids.step) as bucket,
+        {{ is_finite('kinds.help') }} as is_finite
+    from kinds
+    left join {{ as_lookup('grids') }} as grids on {{ same_keys('kinds', 'grids', ['slice_id', 'term', 'kind']) }}
 
 ),
 
@@ -120,9 +128,9 @@ bucket_sums as (
     select
         outcome_id,
         term,
-        named_category,
-        octave,
+        named_kind,
         bucket,
+        case when named_kind is not null then coalesce(min(category), '') end as named_category,
         {{ same_value('cell') }} as cell,
         min(number) as low,
         max(number) as high,
@@ -142,14 +150,15 @@ bucket_sums as (
         sum(case when is_hit then {{ weights.w }}help else 0 end) as hit_w_help,
         sum(case when is_decisive and finite_help != 0 then weight else 0 end) as w_decisive
     from finite
-    group by outcome_id, term, named_category, octave, bucket
+    group by outcome_id, term, named_kind, bucket
 
 ),
 
 outcomes as (
 
     select
-        bucket_sums.*,
+        term, named_kind, named_category, bucket, low, high, number_total, row_count, non_zero_count,
+        {{ sums | join(', ') }},
         {% for column in outcome + ['slice_start'] -%}
             {{ cell_field('bucket_sums.cell', column) }} as {{ column }}{{ ',' if not loop.last }}
         {% endfor %}

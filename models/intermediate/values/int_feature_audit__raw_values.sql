@@ -10,10 +10,17 @@
 -- A feature with a raw value and no contribution contributes 0. It is unnested from its prediction's total.
 with contributions as (
 
-    {{ select_unnested(contributions, of_prediction + of_contribution + value_columns(contributions) + ['term', 'place'], {
-        'unlisted_place': "case when unlisted_places is not null and term = 'feature_audit total' then "
-            ~ list_concat(listed, list_cast('unlisted_places', 'integer')) ~ ' else ' ~ listed ~ ' end',
-    }) }}
+    {% if has_unlisted_features() -%}
+        {{ select_unnested(contributions, of_prediction + of_contribution + value_columns(contributions) + ['term', 'place'], {
+            'unlisted_place': "case when unlisted_places is not null and term = 'feature_audit total' then "
+                ~ list_concat(listed, list_cast('unlisted_places', 'integer')) ~ ' else ' ~ listed ~ ' end',
+        }) }}
+    {%- else -%}
+        select
+            *,
+            cast(null as integer) as unlisted_place
+        from {{ contributions }}
+    {%- endif %}
 
 ),
 
