@@ -2,6 +2,7 @@
 
 import json
 
+import duckdb
 import pyarrow as pa
 import pytest
 from support.logs import write_columns
@@ -110,6 +111,20 @@ def test_an_unreadable_value_costs_no_contribution_and_a_top_k_log_keeps_every_v
     phi, values = read(warehouse, write_columns(tmp_path / "log.csv", SCALARS | columns))
     assert phi == [*PHI[:2], {"a": None, "b": 2.0}]
     assert (values[0], values[1]["b"], values[2]) == ({"a": None, "b": None}, 7, {"a": 4, "b": 5})
+
+
+def test_long_rows_are_pooled_by_their_predictions(warehouse, tmp_path):
+    """Each day has 12,000 rows, but too few predictions to be a pool."""
+    duckdb.sql(f"""
+        copy (
+            select id as prediction_id, date '2026-03-01' + id::int % 2 as predicted_at, 0.5 as probability,
+                'f' || feature as feature, 0.0 as contribution, id as feature_value
+            from range(240) as ids (id), range(100) as features (feature)
+        ) to '{tmp_path}/log.parquet'
+    """)
+    warehouse.run("--select", "+int_feature_audit__value_pools", path=tmp_path / "log.parquet")
+    pools = warehouse.query("from int_feature_audit__value_pools")
+    assert (len(pools), pools.pool_digest.nunique(), set(pools.gridded_share)) == (2, 1, {1})
 
 
 def test_a_one_hot_group_has_its_category(warehouse, tmp_path):

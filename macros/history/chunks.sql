@@ -83,7 +83,7 @@
 
 
 {# The first units that fit, and at least one. Until a chunk has shown how wide the log is, it is taken to be wide. #}
-{% macro take_chunk(units, per_unit={'cell': 600, 'row': none}) %}
+{% macro take_chunk(units, per_unit={'cell': 300, 'row': none}) %}
     {% set chunk, load, most = [], namespace(share=0), limits() %}
     {% set scale = chunk_scale() %}
     {% for unit in units if load.share <= scale %}

@@ -29,10 +29,9 @@
 
 
 {% macro time_within(column, slices, kind='timestamp') %}
-    {% set ranges = [] %}
+    {% set ranges, length = [], modules.datetime.timedelta(hours=1 if slice_unit() == 'hour' else 24) %}
     {% for start, is_wanted in slices if start is not none %}
-        {% set end = start + modules.datetime.timedelta(hours=1 if slice_unit() == 'hour' else 24) %}
-        {% do ranges.append([ranges.pop()[0] if not loop.first and loop.previtem[1] else start, end]) if is_wanted %}
+        {% do ranges.append([ranges.pop()[0] if not loop.first and loop.previtem[1] else start, start + length]) if is_wanted %}
     {% endfor %}
     {% set spans = [column ~ ' is null'] if slices[0][0] is none and slices[0][1] else [] %}
     {% for start, end in ranges %}

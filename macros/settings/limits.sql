@@ -13,7 +13,7 @@
         'first_chunk_rows': 250000,
         'chunk_contributions': 300000000,
         'chunk_gathered_contributions': 12000000,
-        'chunk_stored_rows': 250000,
+        'chunk_stored_rows': 120000,
         'checksummed_bytes': 64000000,
     }) }}
 {% endmacro %}
