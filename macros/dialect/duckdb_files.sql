@@ -108,13 +108,20 @@
     select *{{ ' replace (' ~ replaced | join(', ') ~ ')' if replaced }}{{ added | join }}
     from {{ relation }}
     where getvariable('feature_audit_files') is null
-        or list_contains(cast(getvariable('feature_audit_files') as varchar[]), feature_audit_file)
+        or contains(cast(getvariable('feature_audit_files') as varchar), left(md5(feature_audit_file), 16))
 {%- endmacro %}
 
 
-{# Spares the current model the other files, or with none, opens all again. A filter on the file could not pass the steps that group rows. #}
+{#
+    Spares the current model the other files, or with none, opens all again. A filter on the file could not pass the steps
+    that group rows. DuckDB copies the variable for each file, so it is a short text of hashes and no list of names.
+#}
 {% macro open_only(files) %}
-    {% do run_query('set variable feature_audit_files = ' ~ ('null' if files is none else list_of(text_literals(files), 'varchar'))) %}
+    {% set hashes = [] %}
+    {% for file in files or [] %}
+        {% do hashes.append(local_md5(file)[:16]) %}
+    {% endfor %}
+    {% do run_query('set variable feature_audit_files = ' ~ ('null' if files is none else text_literal(hashes | join(' ')))) %}
 {% endmacro %}
 
 

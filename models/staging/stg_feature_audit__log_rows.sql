@@ -176,5 +176,5 @@ select
     {{ 'labels.probability,' if 'probability' in layout.roles_apart }}
     {{ 'coalesce(labels.problem, labels.prediction_problem)' if layout.roles_apart else 'labels.problem' }} as label_problem
 from dated
-left join labels
+left join {{ as_lookup('labels') ~ ' as ' if has_labels_apart() }}labels
     on {{ same_keys('dated', 'labels', ['prediction_id', 'slice_start'] if are_labels_dated(labels) else ['prediction_id']) }}
