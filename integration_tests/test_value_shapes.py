@@ -117,8 +117,8 @@ def test_long_rows_are_pooled_by_their_predictions(warehouse, tmp_path):
     """Each day has 12,000 rows, but too few predictions to be a pool."""
     duckdb.sql(f"""
         copy (
-            select id as prediction_id, date '2026-03-01' + id::int % 2 as predicted_at, 0.5 as probability, id % 2 as label,
-                'f' || feature as feature, 0.0 as contribution, id as feature_value
+            select id as prediction_id, date '2026-03-01' + id::int % 2 as predicted_at, 0.5 as probability,
+                id % 2 as label, 'f' || feature as feature, 0.0 as contribution, id as feature_value
             from range(240) as ids (id), range(100) as features (feature)
         ) to '{tmp_path}/log.parquet'
     """)
