@@ -105,7 +105,8 @@ kinds as (
             when share >= 0.05 and deviation > 1e-9 * abs(total) / value_count
                 then deviation * greatest(0.083e0 / share, 100 / expected_count)
         end) as crowded_step,
-        row_number() over (partition by grid_id, term, category is null order by sum(value_count) desc, category asc) as commonness
+        row_number() over (partition by grid_id, term, category is null order by sum(value_count) desc, category asc)
+            as commonness
     from parts
     group by grid_id, pool_digest, term, octave, category
 
