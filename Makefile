@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python3.14
 BIN := .venv/bin
 export FEATURE_AUDIT_DB ?= feature_audit.duckdb
 
