@@ -1,7 +1,10 @@
 """A long scan runs in several statements. Many segments make a short log count as long."""
 
+import re
+
 import numpy as np
 import pandas as pd
+import pytest
 from support import logs, reference
 from support.compare import assert_same_table
 from support.value_logs import WIDE, simulated
@@ -61,3 +64,24 @@ def test_a_part_of_a_batch_is_not_kept(warehouse, tmp_path):
     warehouse.run("--select", "+int_feature_audit__statistics", **settings)
     warehouse.query("delete from int_feature_audit__statistics where feature = 'age'")
     assert "age" in set(warehouse.score(**settings).table("feature_scores").feature)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet"])
+def test_a_scan_opens_only_the_files_that_it_needs(warehouse, tmp_path, suffix):
+    def deliver(day):
+        log = logs.simulated(day, 50, predicted_at=f"2026-03-0{day}")
+        (folder := tmp_path / f"log/day={day}").mkdir(parents=True)
+        logs.write_columns(folder / f"part.{suffix}", log.to_dict("list"))
+
+    scan = ["--select", "+int_feature_audit__statistics"]
+    settings, events = {"path": tmp_path / "log", "features": "shap_*"}, []
+    deliver(1)
+    deliver(2)
+    warehouse.score(**settings)
+    deliver(3)
+    warehouse.run(*scan, callbacks=[events.append], **settings)
+
+    queries = [event.data.sql for event in events if event.info.name == "SQLQuery"]
+    narrowing = [sql for sql in queries if "set variable feature_audit_files" in sql][-1]
+    plan = warehouse.query(f"{narrowing}; explain analyze from stg_feature_audit__contributions").iloc[0, 1]
+    assert re.findall(r"Scanning Files: (\S+)", plan) == ["1/3"]

@@ -90,6 +90,12 @@ def json_lines() -> str:
     return reshaped("jsonl", "*", "jsonl")
 
 
+def new_day_of_json_lines() -> Timing:
+    files = sorted(Path(json_lines()).iterdir())
+    dbt("run", path=logs.linked("growing", files[:-1]))
+    return dbt("run", fresh=False, path=logs.linked("growing", files))
+
+
 HOURLY = replace(BASE, files=730, rows_per_file=6850, features=20)
 GROUPS = {f"group_{digit}": f"feature_{digit}*" for digit in range(1, 10)}
 AS_MAP = "sum(cardinality(contribution_map::json::map(varchar, double)))"
@@ -112,6 +118,7 @@ CASES: dict[str, Callable[[], Timing]] = {
     "JSON in CSV, only parsing": lambda: parse_only(json_in_csv(), AS_MAP),
     "JSON Lines": lambda: dbt("run", path=json_lines()),
     "JSON Lines, only parsing": lambda: parse_only(json_lines(), "max(hash(columns(*)))"),
+    "JSON Lines, one new day": new_day_of_json_lines,
     "relation": from_relation,
     "labels apart": with_labels_apart,
     "1% delivered twice": lambda: dbt("run", path=with_retries(1)),
