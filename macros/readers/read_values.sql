@@ -124,14 +124,24 @@
 {%- endmacro %}
 
 
-{% macro unreadable_number(column, further_remedy='') -%}
-    {{ unreadable_cell(column, read_number(column), 'a number. Correct it, or name another column in feature_audit_columns' ~ further_remedy)
+{% macro unreadable_number(column, parsed, further_remedy='') -%}
+    {{ unreadable_cell(column, parsed, 'a number. Correct it, or name another column in feature_audit_columns' ~ further_remedy)
         if column and column.kind not in ['integer', 'number'] else to_text('null') }}
 {%- endmacro %}
 
 
-{% macro unreadable_time(column) -%}
+{% macro unreadable_time(column, parsed) -%}
     {{ unreadable_cell(
-        column, read_time(column), 'a clear date or time. Write it as 2026-03-02 14:00:00, or set feature_audit_timestamp_format'
+        column, parsed, 'a clear date or time. Write it as 2026-03-02 14:00:00, or set feature_audit_timestamp_format'
     ) if column and column.kind not in ['date', 'timestamp', 'zoned'] else to_text('null') }}
 {%- endmacro %}
+
+
+{# Those of the named columns that the log has, as a later step finds them: `source_sql`, kept as `<name>_cell`. #}
+{% macro kept_cells(columns, names) %}
+    {% set cells = {} %}
+    {% for name in names if name in columns %}
+        {% do cells.update({name: dict(columns[name], sql=name ~ '_cell', source_sql=columns[name].sql)}) %}
+    {% endfor %}
+    {{ return(cells) }}
+{% endmacro %}

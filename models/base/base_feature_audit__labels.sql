@@ -22,9 +22,12 @@ labels as (
         {{ read_label(columns.label) }} as label,
         {{ read_label(columns.prediction) }} as prediction,
         {{ read_number(columns.probability) }} as probability,
-        coalesce({{ unreadable_number(columns.probability) }}, {{ to_text('null') }}) as unreadable_probability,
+        {{ unreadable_number(columns.probability, read_number(columns.probability)) }} as unreadable_probability,
         {{ read_time(columns.labeled_at) }} as labeled_at,
-        coalesce({{ unreadable_time(columns.labeled_at) }}, {{ unreadable_time(columns.predicted_at) }}) as unreadable_cell
+        coalesce(
+            {{ unreadable_time(columns.labeled_at, read_time(columns.labeled_at)) }},
+            {{ unreadable_time(columns.predicted_at, read_time(columns.predicted_at)) }}
+        ) as unreadable_cell
     from source
 
 ),

@@ -6,6 +6,11 @@
 {%- set columns = layout.roles %}
 {%- set shape = contribution_shape(layout) %}
 {%- set raw = value_shape(layout) %}
+{%- set has_native_times = columns.predicted_at and columns.predicted_at.kind in ['timestamp', 'zoned'] %}
+{%- set class_remedy = '. With one for each of several classes, set feature_audit_task: multiclass' %}
+{%- set biases = {} %}
+{%- for column in layout.bias_columns %}{% do biases.update({'bias_' ~ loop.index: column}) %}{% endfor %}
+{%- set cells = kept_cells(dict(columns, **biases), ['predicted_at', 'loaded_at', 'probability', 'weight'] + biases | list) %}
 
 with typed as (
 
@@ -20,61 +25,72 @@ with typed as (
         {{ read_key(columns.dataset) }} as dataset,
         {{ read_key(columns.segment) }} as segment,
         {{ read_time(columns.predicted_at) }} as predicted_at,
-        -- An engine skips partitions only by a filter on the log's own column.
-        {{ columns.predicted_at.sql if columns.predicted_at and columns.predicted_at.kind in ['timestamp', 'zoned']
-            else read_time(columns.predicted_at) }} as logged_time,
         {{ read_time(columns.loaded_at) }} as loaded_at,
         upper({{ read_text(columns.type) }}) as logged_type,
         {{ read_label(columns.label) }} as logged_label,
         {{ read_label(columns.prediction) }} as logged_prediction,
         {{ read_class(columns.explained_class) ~ ' as explained_class,' if task_name() == 'multiclass' }}
+        {% for name, expression in dict(shape.columns, **(raw.columns if raw else {})).items() -%}
+            {{ expression }} as {{ name }},
+        {% endfor -%}
+        {% for cell in cells.values() -%}
+            {{ cell.source_sql }} as {{ cell.sql }},
+        {% endfor -%}
+        {% for name in biases -%}
+            {{ read_number(biases[name]) }} as {{ name }},
+        {% endfor -%}
         {{ read_number(columns.probability) }} as probability,
-        {{ read_number(columns.weight) }} as weight,
+        {{ read_number(columns.weight) }} as weight
+    from {{ log }}
+
+),
+
+-- A cell that holds something, but gave nothing, makes its row a bad one.
+reviewed as (
+
+    select
+        *,
         coalesce(
-            {% for column in layout.bias_columns -%}
-                case when {{ is_finite(read_number(column)) }} then {{ read_number(column) }} end,
+            {% for name in biases -%}
+                case when {{ is_finite(name) }} then {{ name }} end,
             {% endfor -%}
             null, {{ to_double('null') }}
         ) as base_value,
         coalesce(
-            {% for column in layout.bias_columns -%}
-                case when {{ is_finite(read_number(column)) }} then {{ text_literal(column.name) }} end,
+            {% for name in biases -%}
+                case when {{ is_finite(name) }} then {{ text_literal(biases[name].name) }} end,
             {% endfor -%}
             null, {{ to_text('null') }}
         ) as base_value_column,
-        {% for name, expression in dict(shape.columns, **(raw.columns if raw else {})).items() -%}
-            {{ expression }} as {{ name }},
-        {% endfor -%}
         coalesce(
-            {% for column in [columns.probability] + layout.bias_columns -%}
-                {{ unreadable_number(column, '. With one for each of several classes, set feature_audit_task: multiclass'
-                    if task_name() != 'multiclass' else '') }},
+            {% for name in ['probability'] + biases | list -%}
+                {{ unreadable_number(cells[name], name, class_remedy if task_name() != 'multiclass' else '') }},
             {% endfor -%}
-            {{ unreadable_number(columns.weight) }},
+            {{ unreadable_number(cells.weight, 'weight') }},
             {% if columns.weight and columns.weight.kind == 'text' -%}
                 case
-                    when {{ regex_matches(to_text(columns.weight.sql), '^[1-9]\\d{0,2},\\d{3}$') }}
+                    when {{ regex_matches(to_text('weight_cell'), '^[1-9]\\d{0,2},\\d{3}$') }}
                         then
-                            'the comma in the weight "' || {{ to_text(columns.weight.sql) }}
+                            'the comma in the weight "' || {{ to_text('weight_cell') }}
                             || '" is ambiguous. Write it with a point, or none'
                     when
-                        {{ regex_matches(to_text(columns.weight.sql), '^[1-9]\\d{0,2}\\.\\d{3}$') }}
-                        and {{ regex_matches(read_text(columns.probability), '^0,\\d+$') }}
+                        {{ regex_matches(to_text('weight_cell'), '^[1-9]\\d{0,2}\\.\\d{3}$') }}
+                        and {{ regex_matches(read_text(cells.probability), '^0,\\d+$') }}
                         then
-                            'the point in the weight "' || {{ to_text(columns.weight.sql) }}
+                            'the point in the weight "' || {{ to_text('weight_cell') }}
                             || '" is ambiguous beside decimal commas. Write it without one'
                 end,
             {% endif -%}
-            {{ unreadable_time(columns.predicted_at) }},
-            {{ unreadable_time(columns.loaded_at) }}
+            {{ unreadable_time(cells.predicted_at, 'predicted_at') }},
+            {{ unreadable_time(cells.loaded_at, 'loaded_at') }}
         ) as unreadable_cell
-    from {{ log }}
+    from {{ computed_once('typed') }}
 
 ),
 
 parsed as (
 
-    {{ select_text_entries('typed', 'contribution_text') if layout.shape == 'text' else 'select * from typed' }}
+    {{ select_text_entries('reviewed', 'contribution_text') if layout.shape == 'text' else 'select * from reviewed' }}
 
 ),
 
@@ -139,7 +155,8 @@ dated as (
         dataset,
         segment,
         predicted_at,
-        logged_time,
+        -- An engine skips partitions only by a filter on the log's own column.
+        {{ 'predicted_at_cell' if has_native_times else 'predicted_at' }} as logged_time,
         {{ truncate_time(slice_unit(), 'predicted_at') }} as slice_start,
         {{ truncate_time(setting('period'), 'predicted_at') }} as period_start,
         loaded_at,
