@@ -95,6 +95,21 @@ def test_kept_sql_is_the_same_for_any_log_and_gives_the_same_tables(cache, tmp_p
         pd.testing.assert_frame_equal(reused[name], table)
 
 
+def test_a_new_process_reuses_what_is_kept_and_that_holds_nothing_of_the_log(cache, tmp_path):
+    log = map_log(500, ["confidential", "b"])
+    log = log.join(pd.DataFrame(list(log.pop("contribution_map"))).add_prefix("shap_"))
+    log.to_csv(tmp_path / "log.csv", index=False)
+    first = audit(tmp_path / "log.csv", features="shap_*")
+    kept = {file.suffix: file.read_bytes() for file in cache.rglob("*.*")}
+    assert kept.keys() == {".msgpack", ".json", ".memos"}
+    assert not any(b"confidential" in content or b"2025-01-0" in content for content in kept.values())
+
+    workers.stop_waiting()
+    again = audit(tmp_path / "log.csv", features="shap_*")
+    pd.testing.assert_frame_equal(again["feature_scores"], first["feature_scores"])
+    assert kept == {file.suffix: file.read_bytes() for file in cache.rglob("*.*")}
+
+
 def test_files_are_named_by_code_and_settings_but_not_by_the_log(tmp_path, monkeypatch):
     def files_for(database="audit.duckdb", **settings):
         named = {f"feature_audit_{name}": value for name, value in ({"path": "a"} | settings).items()}

@@ -4,30 +4,36 @@ This leans on dbt's internals, which is safe only because its version is pinned.
 """
 
 import functools
-from collections.abc import Sequence
+import hashlib
+import json
+import marshal
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jinja2.sandbox
 import parsedatetime
 from dbt import compilation
 from dbt.artifacts.resources.v1.components import InjectedCTE
+from dbt_common.behavior_flags import BehaviorFlagRendered
+from dbt_common.dataclass_schema import dbtClassMixin
+from dbt_common.events.base_types import BaseEvent
+from dbt_common.events.event_manager import EventManager
 
 # Several times what one run needs.
 _KEPT = 2_000
 
+# Compiled templates and JSON schemas, by the hash of what they were made from.
+_answers: dict[bytes, Any] = {}
+
 
 def install() -> None:
     compile_template, inject = jinja2.Environment.compile, compilation.inject_ctes_into_sql
-    templates: dict[tuple[type, str], Any] = {}
+    build_schema = vars(dbtClassMixin)["json_schema"].__func__
 
     def compile_once(environment: jinja2.Environment, source: str) -> Any:
-        if len(templates) > _KEPT:
-            templates.clear()
-        key = type(environment), source
-        if key not in templates:
-            templates[key] = compile_template(environment, source)
-        return templates[key]
+        return _once([type(environment).__name__, source], lambda: compile_template(environment, source))
 
+    # This SQL may quote a log, so it stays out of what is dumped.
     @functools.lru_cache(_KEPT)
     def inject_texts(sql: str, *ctes: str) -> str:
         return inject(sql, [InjectedCTE(id="", sql=cte) for cte in ctes])
@@ -35,7 +41,50 @@ def install() -> None:
     def inject_once(sql: str, ctes: Sequence[InjectedCTE]) -> str:
         return inject_texts(sql, *(cte.sql for cte in ctes))
 
+    def schema_once(kind: type) -> Any:
+        return json.loads(_once([kind.__module__, kind.__qualname__], lambda: json.dumps(build_schema(kind))))
+
+    dbtClassMixin.json_schema = classmethod(functools.cache(schema_once))  # type: ignore[assignment,arg-type]
     jinja2.sandbox.SandboxedEnvironment.compile = compile_once  # type: ignore[assignment]
     compilation.inject_ctes_into_sql = inject_once
     # Each query would set up its date parsers anew.
     parsedatetime.Constants = functools.cache(parsedatetime.Constants)
+    # Each flag would read the source of every frame on the stack.
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")  # type: ignore[method-assign]
+    _skip_debug_events()
+
+
+def _skip_debug_events() -> None:
+    """No log is written, and of these events only the queries are watched."""
+    create, fire = BaseEvent.__init__, EventManager.fire_event
+
+    def is_wanted(event: BaseEvent) -> bool:
+        return event.level_tag() != "debug" or type(event).__name__ == "SQLQuery"
+
+    def create_wanted(event: BaseEvent, *arguments: Any, **keywords: Any) -> None:
+        if is_wanted(event):
+            create(event, *arguments, **keywords)
+
+    def fire_wanted(manager: EventManager, event: BaseEvent, *arguments: Any, **keywords: Any) -> None:
+        if is_wanted(event):
+            fire(manager, event, *arguments, **keywords)
+
+    BaseEvent.__init__ = create_wanted  # type: ignore[method-assign,assignment]
+    EventManager.fire_event = fire_wanted  # type: ignore[method-assign,assignment]
+
+
+def _once(inputs: object, work: Callable[[], Any]) -> Any:
+    key = hashlib.sha256(ascii(inputs).encode()).digest()
+    if (answer := _answers.get(key)) is None:
+        if len(_answers) > _KEPT:
+            _answers.clear()
+        answer = _answers[key] = work()
+    return answer
+
+
+def dump() -> bytes:
+    return marshal.dumps(_answers)
+
+
+def restore(dumped: bytes) -> None:
+    _answers.update(marshal.loads(dumped))

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import sys
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +16,7 @@ from platformdirs import user_cache_path
 
 from feature_audit.settings import PREFIX
 
-KEPT = 40
+KEPT = 60
 
 # Only these settings change a ref() or a config().
 PARSED_SETTINGS = ("task", "sign", "fail_on")
@@ -27,8 +28,8 @@ def cache_files(project: Path, database: Path, variables: Mapping[str, Any]) -> 
     code = {str(file.relative_to(project)): file.read_text(encoding="utf-8") for file in files}
     read = re.findall(r"""env_var\(\s*['"](?!FEATURE_AUDIT_DB)(\w+)""", "".join(code.values()))
     shared = [
-        version("dbt-core"),
-        version("dbt-duckdb"),
+        sys.version,
+        [version(package) for package in ("dbt-core", "dbt-common", "dbt-duckdb", "jinja2")],
         database.name,
         code,
         [os.getenv(name) for name in read],

@@ -61,6 +61,8 @@ def build(project: str, database: str, variables: dict[str, Any]) -> list[dict[s
         return outcome.result
 
     parsed_file, compiled_file = parse_cache.cache_files(Path(project), Path(database), variables)
+    memo_file = parsed_file.with_suffix(".memos")
+    parse_cache.load(memo_file, dbt_memos.restore)
     manifest = parse_cache.load(parsed_file, Manifest.from_msgpack)
     if manifest is None:
         manifest = dbt(["parse"])
@@ -73,6 +75,7 @@ def build(project: str, database: str, variables: dict[str, Any]) -> list[dict[s
     gates = dbt(["test", "--select", f"tag:{GATE_TAG}"], watcher)
     if not known:
         parse_cache.save(compiled_file, json.dumps(watcher.settled_sql(manifest)).encode())
+        parse_cache.save(memo_file, dbt_memos.dump())
 
     return [
         {
