@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.console import Console
 
 from feature_audit.marts import fetch_rows, open_marts, select_mart
-from feature_audit.report.alerts import attention_sections
+from feature_audit.report.alerts import OPEN_INCIDENTS, attention_sections
 from feature_audit.report.features import (
     JUDGED_FEATURES,
     calibration_note,
@@ -37,10 +37,8 @@ _GROUPS = """
 
 def print_report(database: Path, console: Console, top: int = TOP, every_group: bool = False) -> None:
     with open_marts(database) as connection:
-        attention = [*attention_sections(connection, top, None if every_group else _MODELS_SHOWN)]
-        incidents = fetch_rows(
-            connection, "from feature_incidents where fails_alert_gate order by incident_rank"
-        )
+        incidents = fetch_rows(connection, OPEN_INCIDENTS)
+        attention = [*attention_sections(connection, incidents, top, None if every_group else _MODELS_SHOWN)]
         words = words_of(connection)
         groups = fetch_rows(connection, _GROUPS)
         scores = fetch_rows(connection, JUDGED_FEATURES)

@@ -12,7 +12,7 @@ from feature_audit.marts import Row, fetch_rows, select_mart
 from feature_audit.report.parts import heading, key_of, title_of
 from feature_audit.terminal import plain, table
 
-_INCIDENTS = """
+OPEN_INCIDENTS = """
     from feature_incidents
     where fails_alert_gate
     order by
@@ -30,12 +30,11 @@ _PERIODS = "select distinct period_start from model_performance where period_sta
 
 
 def attention_sections(
-    connection: DuckDBPyConnection, top: int, limit: int | None
+    connection: DuckDBPyConnection, incidents: list[Row], top: int, limit: int | None
 ) -> Iterator[RenderableType]:
     """`limit` is how many models, versions and datasets a section may spell out."""
-    incidents, regressions, unjudged, periods = (
-        fetch_rows(connection, query)
-        for query in (_INCIDENTS, _REGRESSIONS, select_mart("unjudged_gates"), _PERIODS)
+    regressions, unjudged, periods = (
+        fetch_rows(connection, query) for query in (_REGRESSIONS, select_mart("unjudged_gates"), _PERIODS)
     )
     starts = [row["period_start"] for row in periods]
     time_format = "%Y-%m-%d %H:%M" if any(start.hour for start in starts) else "%Y-%m-%d"
