@@ -260,6 +260,9 @@ def spark_settings(folder):
         "spark.ui.retainedJobs": "20000",
         "spark.log.level": "ERROR",
         "spark.sql.shuffle.partitions": "2",
+        # So that a run can reuse the classes that the one before it compiled.
+        "spark.sql.codegen.cache.maxEntries": "5000",
+        "spark.sql.artifact.isolation.enabled": "false",
         # The default, INT96, has no statistics to skip files by.
         "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
