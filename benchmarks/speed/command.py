@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +16,9 @@ import typer
 
 from benchmarks.speed.logs import FOLDER, once
 
-LOG = Path("seeds/feature_audit_demo.csv").resolve()
+# Only in its own place are the demo's raw values read unasked. Release 0.1.0 ignores them.
+DEMO = Path("seeds/feature_audit_demo.csv").resolve()
+LOG = FOLDER / "small_log.csv"
 
 # Prints the seconds of the last call.
 AUDITS = """
@@ -53,8 +56,8 @@ def python(checkout: Path, *arguments: object) -> tuple[Seconds, str]:
     return (after[0] - before[0], after[1] - before[1]), printed
 
 
-def command(checkout: Path) -> Seconds:
-    return python(checkout, "-m", "feature_audit", LOG, "--features", "shap_*")[0]
+def command(checkout: Path, log: Path = LOG) -> Seconds:
+    return python(checkout, "-m", "feature_audit", log, "--features", "shap_*")[0]
 
 
 def first_command(checkout: Path) -> Seconds:
@@ -62,10 +65,10 @@ def first_command(checkout: Path) -> Seconds:
     return command(checkout)
 
 
-def second_audit(checkout: Path) -> Seconds:
+def second_audit(checkout: Path, log: Path = LOG) -> Seconds:
     """Its CPU seconds are what a process of two calls takes beyond a process of one."""
-    (_, one), _ = python(checkout, "-c", AUDITS, LOG, 1)
-    (_, two), printed = python(checkout, "-c", AUDITS, LOG, 2)
+    (_, one), _ = python(checkout, "-c", AUDITS, log, 1)
+    (_, two), printed = python(checkout, "-c", AUDITS, log, 2)
     return float(printed), two - one
 
 
@@ -73,6 +76,8 @@ CASES: dict[str, Callable[[Path], Seconds]] = {
     "the command's first call": first_command,
     "the command's later calls": command,
     "a second audit()": second_audit,
+    "later calls, raw values too": partial(command, log=DEMO),
+    "audit(), raw values too": partial(second_audit, log=DEMO),
 }
 
 
@@ -80,6 +85,7 @@ def compare(
     commit: Annotated[str, typer.Option(help="The release to compare with.")] = "ede6426", rounds: int = 5
 ) -> None:
     checkouts = [check_out(commit), Path()]
+    shutil.copyfile(DEMO, LOG)
     for name, case in CASES.items():
         runs = [[case(checkout) for checkout in checkouts] for _ in range(rounds)]
         for index, unit in enumerate(["s", "CPU s"]):
