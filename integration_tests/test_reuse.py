@@ -73,13 +73,13 @@ def test_kept_sql_is_the_same_for_any_log_and_gives_the_same_tables(cache, tmp_p
     log = map_log(2000, ["a", "b", AWKWARD])
     log["value_map"] = [list(row.items()) for row in log["contribution_map"]]
     compiled_anew = audit(log, **settings)
-    first = json.loads(kept_sql().read_text())
+    first = parse_cache.load(kept_sql(), json.loads)
     assert {"model.feature_audit.feature_scores", "test.feature_audit.feature_audit_gate_alert"} < set(first)
     assert any("{% endraw %}" in sql for sql in first.values())
 
     kept_sql().unlink()
     assert not audit(map_log(1000, ["c", "d"]), database=tmp_path / "audit.duckdb", **settings).passed
-    assert json.loads(kept_sql().read_text()) == first
+    assert parse_cache.load(kept_sql(), json.loads) == first
     ((worker, _),) = workers._waiting
     with pytest.raises(InputError, match="feature_audit_period is year"):
         audit(log, period="year", database=tmp_path / "audit.duckdb", **settings)
@@ -100,14 +100,14 @@ def test_a_new_process_reuses_what_is_kept_and_that_holds_nothing_of_the_log(cac
     log = log.join(pd.DataFrame(list(log.pop("contribution_map"))).add_prefix("shap_"))
     log.to_csv(tmp_path / "log.csv", index=False)
     first = audit(tmp_path / "log.csv", features="shap_*")
-    kept = {file.suffix: file.read_bytes() for file in cache.rglob("*.*")}
+    kept = {file.suffix: parse_cache.load(file, bytes) for file in cache.rglob("*.*")}
     assert kept.keys() == {".msgpack", ".json", ".memos"}
     assert not any(b"confidential" in content or b"2025-01-0" in content for content in kept.values())
 
     workers.stop_waiting()
     again = audit(tmp_path / "log.csv", features="shap_*")
     pd.testing.assert_frame_equal(again["feature_scores"], first["feature_scores"])
-    assert kept == {file.suffix: file.read_bytes() for file in cache.rglob("*.*")}
+    assert kept == {file.suffix: parse_cache.load(file, bytes) for file in cache.rglob("*.*")}
 
 
 def test_files_are_named_by_code_and_settings_but_not_by_the_log(tmp_path, monkeypatch):
@@ -126,8 +126,10 @@ def test_files_are_named_by_code_and_settings_but_not_by_the_log(tmp_path, monke
 
     parse_cache.save(compiled, b'{"kept": 1}')
     assert parse_cache.load(compiled, json.loads) == {"kept": 1}
-    compiled.write_bytes(compiled.read_bytes()[:5])
-    assert parse_cache.load(compiled, json.loads) is None
+    whole = compiled.read_bytes()
+    for damaged in (whole[:5], whole.replace(b": 1", b": 3")):
+        compiled.write_bytes(damaged)
+        assert parse_cache.load(compiled, json.loads) is None
 
 
 def test_other_settings_change_no_ref_and_no_config(warehouse):

@@ -107,7 +107,7 @@
     {%- endfor -%}
     select *{{ ' replace (' ~ replaced | join(', ') ~ ')' if replaced }}{{ added | join }}
     from {{ relation }}
-    {# A function that can raise, as left() can, would keep this from the reader, which would then open every file. -#}
+    {# With left(), DuckDB would not pass this through a subquery to the reader, and would open every file. -#}
     where getvariable('feature_audit_files') is null
         or contains(cast(getvariable('feature_audit_files') as varchar), substr(md5(feature_audit_file), 1, 16))
 {%- endmacro %}

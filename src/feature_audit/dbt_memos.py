@@ -6,7 +6,6 @@ This leans on dbt's internals, which is safe only because its version is pinned.
 import functools
 import hashlib
 import json
-import marshal
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -23,7 +22,7 @@ from dbt_common.events.event_manager import EventManager
 _KEPT = 2_000
 
 # Compiled templates and JSON schemas, by the hash of what they were made from.
-_answers: dict[bytes, Any] = {}
+answers: dict[bytes, Any] = {}
 
 
 def install() -> None:
@@ -33,7 +32,7 @@ def install() -> None:
     def compile_once(environment: jinja2.Environment, source: str) -> Any:
         return _once([type(environment).__name__, source], lambda: compile_template(environment, source))
 
-    # This SQL may quote a log, so it stays out of what is dumped.
+    # This SQL may quote a log, so it stays out of what is kept on disk.
     @functools.lru_cache(_KEPT)
     def inject_texts(sql: str, *ctes: str) -> str:
         return inject(sql, [InjectedCTE(id="", sql=cte) for cte in ctes])
@@ -75,16 +74,8 @@ def _skip_debug_events() -> None:
 
 def _once(inputs: object, work: Callable[[], Any]) -> Any:
     key = hashlib.sha256(ascii(inputs).encode()).digest()
-    if (answer := _answers.get(key)) is None:
-        if len(_answers) > _KEPT:
-            _answers.clear()
-        answer = _answers[key] = work()
+    if (answer := answers.get(key)) is None:
+        if len(answers) > _KEPT:
+            answers.clear()
+        answer = answers[key] = work()
     return answer
-
-
-def dump() -> bytes:
-    return marshal.dumps(_answers)
-
-
-def restore(dumped: bytes) -> None:
-    _answers.update(marshal.loads(dumped))

@@ -1,6 +1,7 @@
 """Keeps what dbt made of the project between calls, since that takes longer than auditing a small log."""
 
 import contextlib
+import gzip
 import hashlib
 import json
 import os
@@ -49,7 +50,7 @@ def _named(key: Any, suffix: str) -> Path:
 
 def load[T](file: Path, decode: Callable[[bytes], T]) -> T | None:
     try:
-        return decode(file.read_bytes())
+        return decode(gzip.decompress(file.read_bytes()))
     # Whatever is wrong with the file, doing the work again mends it.
     except Exception:
         return None
@@ -60,7 +61,8 @@ def save(file: Path, content: bytes) -> None:
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=file.parent, delete=False) as unfinished:
-            unfinished.write(content)
+            # For its checksum: damaged code may still load, and give other numbers.
+            unfinished.write(gzip.compress(content, compresslevel=0))
         Path(unfinished.name).replace(file)
         for old in sorted(file.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-KEPT]:
             old.unlink()

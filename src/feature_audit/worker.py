@@ -5,6 +5,7 @@ This is a process of its own because dbt keeps global state. It takes jobs until
 
 import gc
 import json
+import marshal
 import os
 import sys
 from collections.abc import Callable
@@ -62,7 +63,8 @@ def build(project: str, database: str, variables: dict[str, Any]) -> list[dict[s
 
     parsed_file, compiled_file = parse_cache.cache_files(Path(project), Path(database), variables)
     memo_file = parsed_file.with_suffix(".memos")
-    parse_cache.load(memo_file, dbt_memos.restore)
+    memos = parse_cache.load(memo_file, marshal.loads)
+    dbt_memos.answers.update(memos or {})
     manifest = parse_cache.load(parsed_file, Manifest.from_msgpack)
     if manifest is None:
         manifest = dbt(["parse"])
@@ -75,7 +77,8 @@ def build(project: str, database: str, variables: dict[str, Any]) -> list[dict[s
     gates = dbt(["test", "--select", f"tag:{GATE_TAG}"], watcher)
     if not known:
         parse_cache.save(compiled_file, json.dumps(watcher.settled_sql(manifest)).encode())
-        parse_cache.save(memo_file, dbt_memos.dump())
+    if not known or not memos:
+        parse_cache.save(memo_file, marshal.dumps(dbt_memos.answers))
 
     return [
         {
