@@ -156,7 +156,7 @@
     {% set listed = query_rows(
         'select column_name, data_type from duckdb_columns() where (database_name, schema_name, table_name) = ('
         ~ text_literals([relation.database, relation.schema, relation.identifier]) | join(', ') ~ ') and column_name is not null order by column_index'
-    ) if relation is not string and relation.identifier.startswith('stg_feature_audit__') %}
+    ) if is_staging(relation) %}
     {% for row in listed or query_rows('select column_name, column_type from (describe select * from ' ~ relation ~ ')') %}
         {% do columns.append({'name': row[0], 'type': row[1], 'sql': duckdb_quote(row[0])}) %}
     {% endfor %}

@@ -108,6 +108,8 @@
     {% do refuse('a dotted path in feature_audit_columns works on DuckDB only. Select that field in a view.') %}
 {% endmacro %}
 
+{% macro is_staging(relation) %}{{ return(relation is not string and relation.identifier.startswith('stg_feature_audit__')) }}{% endmacro %}
+
 {% macro default__logged_field(record, field) %}{{ record }}.{{ field.sql }}{% endmacro %}
 
 {% macro default__keys_may_repeat(map, column, source) %}true{% endmacro %}

@@ -98,9 +98,10 @@
 {%- endmacro %}
 
 
+{# The catalog knows a staging view's columns, where describing a query would resolve every view beneath it again. #}
 {% macro spark__describe_columns(relation) %}
     {% set columns = [] %}
-    {% for row in query_rows('describe query select * from ' ~ relation) %}
+    {% for row in query_rows(('describe ' if is_staging(relation) else 'describe query select * from ') ~ relation) %}
         {% do columns.append({'name': row[0], 'type': row[1], 'sql': '`' ~ row[0].replace('`', '``') ~ '`'}) %}
     {% endfor %}
     {{ return(columns) }}
