@@ -14,6 +14,13 @@
 
 {% macro query_column(sql) %}{{ return(query_rows(sql) | map('first') | list) }}{% endmacro %}
 
+{# The answer of `ask(subject)`, where it cannot change while this command runs. All models share `graph`. #}
+{% macro asked_once(question, ask, subject) %}
+    {% set key = ['feature_audit', invocation_id, question, subject] | join(' ') %}
+    {% do graph.update({key: ask(subject)}) if is_reading() and key not in graph %}
+    {{ return(graph[key] if is_reading() else ask(subject)) }}
+{% endmacro %}
+
 {% macro run_time() %}cast({{ time_literal(run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f')) }} as {{ utc_type() }}){% endmacro %}
 
 {% macro refuse(message) %}{% do exceptions.raise_compiler_error('feature_audit: ' ~ message) %}{% endmacro %}

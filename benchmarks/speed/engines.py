@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyarrow as pa
-from support import engines, map_scans
+from support import engines, log_scans
 
 from benchmarks.speed import logs
 from benchmarks.speed.command import check_out
@@ -76,13 +76,13 @@ def same_sums(engine: Any, log: str) -> tuple[float, dict[str, float]]:
 
 
 def run(engine: Any, remote: Any, name: str, *arguments: str, relation: str) -> None:
-    earlier = map_scans.queries_so_far(engine)
+    earlier = log_scans.queries_so_far(engine)
     start = time.perf_counter()
     result = remote.dbt("run", *arguments, relation=relation)
     total = time.perf_counter() - start
     assert result.success
     [roll_up] = [node.execution_time for node in result.result if node.node.name.endswith("__statistics")]
-    scans = map_scans.map_scans_since(engine, earlier)
+    scans = log_scans.scans_since(engine, earlier)
     print(f"{name}: roll-up {roll_up:.1f} s, whole run {total:.1f} s, {scans}", flush=True)
 
 

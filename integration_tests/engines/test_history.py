@@ -8,6 +8,8 @@ from support.warehouse import PROJECT
 
 from feature_audit import cli
 
+DELIVERIES = "stg_feature_audit__deliveries"
+
 
 def day(number):
     # Over 20,000 rows in two days, so that loaded_at decides what is read.
@@ -29,7 +31,10 @@ def test_frozen_days_outlive_their_logs_until_they_are_forgotten(engine, request
     run([3, 4])
     log = pd.concat(map(day, [2, 3, 4]))
     assert_same_table(remote.table("feature_scores"), reference.scores(log))
-    assert len(remote.query(f"select * from {remote.name_of('stg_feature_audit__deliveries__valid')}")) == 1
+    if engine.name == "postgres":
+        assert len(remote.query(f"select * from {remote.name_of(DELIVERIES)}__valid")) == 1
+    else:
+        assert remote.query(f"select table_file from {remote.name_of(DELIVERIES)}").table_file.notna().all()
 
     def report(*arguments):
         capsys.readouterr()

@@ -265,6 +265,7 @@ def spark_settings(folder):
         "spark.sql.artifact.isolation.enabled": "false",
         # The default, INT96, has no statistics to skip files by.
         "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
+        "spark.sql.sources.partitionOverwriteMode": "dynamic",
         "spark.sql.warehouse.dir": str(folder / "warehouse"),
         # Not UTC, so that SQL that leans on the session's zone fails.
         "spark.sql.session.timeZone": "America/Los_Angeles",

@@ -1,4 +1,4 @@
-"""A Trino coordinator and two workers on loopback, with Iceberg and Hive catalogs in a scratch folder."""
+"""Two Trino workers on loopback, one of which coordinates, with Iceberg and Hive in a scratch folder."""
 
 import contextlib
 import shutil
@@ -12,7 +12,7 @@ from support.warehouse import PROJECT
 
 PREFIX = PROJECT / ".engines" / "trino"
 SERVER = PREFIX / "opt" / "trino-server"
-WORKERS = 2
+NODES = 2
 
 
 def install():
@@ -60,7 +60,6 @@ def start_node(folder, number, ports):
         node / "etc/config.properties",
         {
             "coordinator": str(number == 0).lower(),
-            **({"node-scheduler.include-coordinator": "false"} if number == 0 else {}),
             "http-server.http.port": ports[number],
             "http-server.log.enabled": "false",
             "discovery.uri": f"http://127.0.0.1:{ports[0]}",
@@ -112,7 +111,7 @@ def running(folder):
     (folder / "plugins").mkdir(parents=True)
     for plugin in ("hive", "iceberg"):
         (folder / "plugins" / plugin).symlink_to(SERVER / "plugin" / plugin)
-    ports = free_ports(1 + WORKERS)
+    ports = free_ports(NODES)
     nodes = [start_node(folder, number, ports) for number in range(len(ports))]
     try:
         wait_until_ready(folder, nodes, ports[0])

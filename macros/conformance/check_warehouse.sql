@@ -67,7 +67,11 @@
     {% endfor %}
     {% set map, records = as_nested(source, columns.logged_map), as_nested(source, columns.logged_records) %}
     {% set fields = describe_fields(view, records) %}
-    {% set answers = conformance_answers(view, [
+    {% set file = file_of_row(table) %}
+    {% set answers = conformance_answers(table, [
+        ['file_of_row', 'count(' ~ file.path ~ ' || ' ~ to_text(file.version) ~ ')', 2],
+    ]) if file else [] %}
+    {% set answers = answers + conformance_answers(view, [
         ['create_batched_table and delete_batches', "min(batch_id) || max(batch_id) || " ~ to_text('count(*)'), 'p2p42'],
         ['a stored list of records', 'sum(' ~ list_sum(list_transform('entries', 'e', field('e.amount', 'double'))) ~ ')', -0.75],
         ['logged_field', 'min(' ~ list_item(list_transform(records.sql, 'item', to_text(logged_field('item', fields[0]))), 1) ~ ')', 'a'],
@@ -80,6 +84,7 @@
         ['item_kind', item_kind(columns.amounts.type) in ['number', 'text'], true],
         ['describe_fields', fields | map(attribute='name') | list, ['feature', 'shap']],
         ['holds_text', [holds_text(fields[0].type), holds_text(fields[1].type)], [true, false]],
+        ['file_of_row of a view', file_of_row(view), none],
         ['view_definition', 'telltale' in view_definition(view), true],
     ] %}
 

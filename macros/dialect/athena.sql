@@ -16,12 +16,11 @@
 
 {# DESCRIBE is Hive's statement here, and spells types as Hive does. #}
 {% macro athena__describe_columns(relation) %}
-    {% set parts = ([target.database, target.schema] + modules.re.findall('[^."`]+', relation | string | lower)) %}
-    {% set catalog, schema = {3: parts[:2], 4: [parts[0], parts[2]]}.get(parts | length, parts[2:4]) %}
+    {% set catalog, schema, table = name_parts(relation) %}
     {% set columns = [] %}
     {% for name, type in query_rows(
         'select column_name, data_type from ' ~ adapter.quote(catalog) ~ '.information_schema.columns where table_schema = '
-        ~ text_literal(schema) ~ ' and table_name = ' ~ text_literal(parts[-1]) ~ ' order by ordinal_position'
+        ~ text_literal(schema) ~ ' and table_name = ' ~ text_literal(table) ~ ' order by ordinal_position'
     ) %}
         {% do columns.append({'name': name, 'type': type, 'sql': '"' ~ name.replace('"', '""') ~ '"'}) %}
     {% endfor %}

@@ -342,7 +342,14 @@
 
 {# The columns of anything that can follow `from`, as dicts of name, type and sql. #}
 {% macro describe_columns(relation) %}
-    {{ return(adapter.dispatch('describe_columns', 'feature_audit')(relation)) }}
+    {% set describe = adapter.dispatch('describe_columns', 'feature_audit') %}
+    {{ return(asked_once('columns', describe, relation) if is_staging(relation) else describe(relation)) }}
+{% endmacro %}
+
+{# For the name of a table that is made of files: the SQL of a row's file, as `path` and `version`. Else none. #}
+{% macro file_of_row(table) %}
+    {% set is_query = (table | string).startswith(('(', '__dbt__cte__')) %}
+    {{ return(none if is_query else adapter.dispatch('file_of_row', 'feature_audit')(table | string)) }}
 {% endmacro %}
 
 {# The same for the fields of a record, or of the records in a list. `sql` is the quoted field name. #}
@@ -400,7 +407,7 @@
 
 {# The SQL of a view as the engine stored it. #}
 {% macro view_definition(view) %}
-    {{ return(adapter.dispatch('view_definition', 'feature_audit')(view) if is_reading() else '') }}
+    {{ return(asked_once('definition', adapter.dispatch('view_definition', 'feature_audit'), view) if is_reading() else '') }}
 {% endmacro %}
 
 {# Up to this many rows, reading a relation's contributions on every run costs next to nothing. #}

@@ -110,6 +110,8 @@
 
 {% macro is_staging(relation) %}{{ return(relation is not string and relation.identifier.startswith('stg_feature_audit__')) }}{% endmacro %}
 
+{% macro default__file_of_row(table) %}{{ return(none) }}{% endmacro %}
+
 {% macro default__logged_field(record, field) %}{{ record }}.{{ field.sql }}{% endmacro %}
 
 {% macro default__keys_may_repeat(map, column, source) %}true{% endmacro %}

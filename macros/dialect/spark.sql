@@ -107,6 +107,14 @@
     {{ return(columns) }}
 {% endmacro %}
 
+{# A view has no provider, and a column of the table's own hides the metadata. #}
+{% macro spark__file_of_row(table) %}
+    {% set details = query_rows('describe extended ' ~ table) %}
+    {{ return({'path': '_metadata.file_path', 'version': '_metadata.file_modification_time'}
+        if details | selectattr(0, '==', 'Provider') | map(attribute=1) | join | lower in ['parquet', 'orc']
+        and '_metadata' not in details | map('first') | map('lower') else none) }}
+{% endmacro %}
+
 {% macro spark__describe_fields(relation, column) %}
     {% set fields = 'inline(' ~ column.sql ~ ')' if column.type.startswith('array') else column.sql ~ '.*' %}
     {{ return(describe_columns('(select ' ~ fields ~ ' from ' ~ relation ~ ')')) }}

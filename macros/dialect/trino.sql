@@ -30,15 +30,12 @@
 
 {% macro trino__utc_type() %}timestamp({{ hive_precision() or 6 }}){% endmacro %}
 
-{# The one precision that a Hive catalog allows, or none for any other catalog. `graph` keeps the answer for this command. #}
-{% macro hive_precision() %}
-    {% set catalog = model.get('database') or target.database %}
-    {% set key = 'feature_audit_precision_of_' ~ catalog %}
-    {% if is_reading() and key not in graph %}
-        {% set found = query_rows('show session like ' ~ text_literal(catalog | lower ~ '.timestamp_precision')) %}
-        {% do graph.update({key: {'MILLISECONDS': 3, 'MICROSECONDS': 6, 'NANOSECONDS': 9}[found[0][1] | upper] if found else none}) %}
-    {% endif %}
-    {{ return(graph.get(key) if is_reading() else none) }}
+{# The one precision that a Hive catalog allows, or none for any other catalog. #}
+{% macro hive_precision() %}{{ return(asked_once('precision', precision_of_catalog, model.get('database') or target.database)) }}{% endmacro %}
+
+{% macro precision_of_catalog(catalog) %}
+    {% set found = query_rows('show session like ' ~ text_literal(catalog | lower ~ '.timestamp_precision')) %}
+    {{ return({'MILLISECONDS': 3, 'MICROSECONDS': 6, 'NANOSECONDS': 9}[found[0][1] | upper] if found else none) }}
 {% endmacro %}
 
 {# A cast alone would round the last instant of a day into the next. #}
@@ -117,6 +114,28 @@
         {% do columns.append({'name': row[0], 'type': row[1], 'sql': '"' ~ row[0].replace('"', '""') ~ '"'}) %}
     {% endfor %}
     {{ return(columns) }}
+{% endmacro %}
+
+{# Iceberg never rewrites a file, and would ask the storage for each one's time. A materialized view passes for a table. #}
+{% macro trino__file_of_row(table) %}
+    {% set catalog, schema, name = name_parts(table) %}
+    {% set connector = query_column('select connector_name from system.metadata.catalogs where catalog_name = ' ~ text_literal(catalog)) | join %}
+    {% set version = {'hive': '"$file_modified_time"', 'iceberg': "''"}.get(connector) %}
+    {% set named = '(' ~ text_literals([catalog, schema, name]) | join(', ') ~ ')' %}
+    {{ return({'path': '"$path"', 'version': version} if version and query_rows(
+        'select 1 from ' ~ adapter.quote(catalog) ~ ".information_schema.tables where table_type = 'BASE TABLE' and "
+        ~ '(table_catalog, table_schema, table_name) = ' ~ named ~ ' except '
+        ~ 'select 1 from system.metadata.materialized_views where (catalog_name, schema_name, name) = ' ~ named
+    ) else none) }}
+{% endmacro %}
+
+{# The catalog, schema and name of a relation, of which a user may leave out the first two. #}
+{% macro name_parts(relation) %}
+    {% set parts = [] %}
+    {% for quoted, bare in modules.re.findall('"([^"]+)"|([^."`]+)', relation | string | lower) %}
+        {% do parts.append(quoted or bare) %}
+    {% endfor %}
+    {{ return([target.database | lower, target.schema | lower][:3 - parts | length] + parts) }}
 {% endmacro %}
 
 {% macro default__describe_fields(relation, column) %}

@@ -60,7 +60,12 @@
     {%- set relation = relation_setting(name) if setting(name) is not none else none -%}
     {%- set files = listed_files(holds) -%}
     {%- if relation and is_reading() -%}
-        select *, {{ to_text(text_literal(relation)) }} as feature_audit_file from {{ relation }}
+        {%- set file = file_of_row(relation) if holds == 'log' -%}
+        select
+            *,
+            {{ file.path ~ ' as feature_audit_table_file, ' ~ file.version ~ ' as feature_audit_table_file_version,' if file }}
+            {{ to_text(text_literal(relation)) }} as feature_audit_file
+        from {{ relation }}
     {%- elif files.layouts -%}
         {{ select_with_folders(file_readers(files.layouts, files.format), files.folder_keys) }}
     {%- else -%}
@@ -78,7 +83,10 @@
         name=files.name or (log_name() if holds == 'log' else relation),
         relation=relation,
         is_labels=holds == 'labels',
-        columns=restore_names(files, columns | rejectattr('name', 'in', ['feature_audit_file', 'feature_audit_damage']) | list),
+        columns=restore_names(files, columns | rejectattr('name', 'in', [
+            'feature_audit_file', 'feature_audit_damage', 'feature_audit_table_file', 'feature_audit_table_file_version',
+        ]) | list),
+        has_table_files='feature_audit_table_file' in columns | map(attribute='name'),
         damage=columns | map(attribute='name') | select('==', 'feature_audit_damage') | first | default(to_text('null')),
     )) }}
 {% endmacro %}

@@ -5,6 +5,7 @@
 {%- do validate_settings() %}
 {%- set source = select_source('labels') %}
 {%- set columns = label_roles(source, ref('base_feature_audit__log')) %}
+{%- set cells = kept_cells(columns, ['predicted_at', 'labeled_at', 'probability']) %}
 {%- set prediction = ['prediction_id', 'slice_start'] %}
 
 with source as (
@@ -13,22 +14,34 @@ with source as (
 
 ),
 
-labels as (
+typed as (
 
     select
         feature_audit_file as source_file,
         {{ read_id(columns.prediction_id) }} as prediction_id,
-        {{ truncate_time(slice_unit(), read_time(columns.predicted_at)) }} as slice_start,
+        {{ read_time(columns.predicted_at) }} as predicted_at,
         {{ read_label(columns.label) }} as label,
         {{ read_label(columns.prediction) }} as prediction,
+        {% for cell in cells.values() -%}
+            {{ cell.source_sql }} as {{ cell.sql }},
+        {% endfor -%}
         {{ read_number(columns.probability) }} as probability,
-        {{ unreadable_number(columns.probability, read_number(columns.probability)) }} as unreadable_probability,
-        {{ read_time(columns.labeled_at) }} as labeled_at,
-        coalesce(
-            {{ unreadable_time(columns.labeled_at, read_time(columns.labeled_at)) }},
-            {{ unreadable_time(columns.predicted_at, read_time(columns.predicted_at)) }}
-        ) as unreadable_cell
+        {{ read_time(columns.labeled_at) }} as labeled_at
     from source
+
+),
+
+labels as (
+
+    select
+        *,
+        {{ truncate_time(slice_unit(), 'predicted_at') }} as slice_start,
+        {{ unreadable_number(cells.probability, 'probability') }} as unreadable_probability,
+        coalesce(
+            {{ unreadable_time(cells.labeled_at, 'labeled_at') }},
+            {{ unreadable_time(cells.predicted_at, 'predicted_at') }}
+        ) as unreadable_cell
+    from {{ computed_once('typed') }}
 
 ),
 

@@ -26,7 +26,8 @@
 {%- set counts_ids = files and not is_long and query_rows(
     'select 1 from ' ~ files ~ " where holds = 'log' and format != 'parquet' limit 1"
 ) %}
-{%- set changes = relist_changes(log_rows, listing_version) if not files and not is_small_relation %}
+{%- set by_table_file = not is_small_relation and 'table_file' in describe_columns(log_rows) | map(attribute='name') %}
+{%- set changes = relist_changes(log_rows, listing_version, by_table_file) if not files and not is_small_relation %}
 
 with log_rows as (
 
@@ -42,6 +43,8 @@ deliveries as (
 
     select
         source_file,
+        {{ to_text('table_file' if by_table_file else 'null') }} as table_file,
+        {{ to_text('table_file_version' if by_table_file else 'null') }} as table_file_version,
         model_name,
         model_version,
         dataset,
@@ -77,10 +80,15 @@ deliveries as (
             {%- endfor %}
             {{ to_text(sum_of_hashes(['prediction_id', 'logged_type', 'logged_label', 'probability'] + contents)) }}
         {%- else -%}
-            case when count(loaded_at) < count(*) then '{{ invocation_id }}' else 'loaded_at' end
+            case
+                when count(loaded_at) = count(*) then 'loaded_at'
+                else {{ 'table_file || ' ~ to_text('table_file_version') if by_table_file else text_literal(invocation_id) }}
+            end
         {%- endif %} as relation_stamp
     from log_rows
-    group by source_file, model_name, model_version, dataset, slice_start, period_start
+    group by
+        source_file, model_name, model_version, dataset, slice_start, period_start
+        {{- ', table_file, table_file_version' if by_table_file }}
 
 ),
 
@@ -97,6 +105,8 @@ files as (
 
 select
     deliveries.source_file,
+    deliveries.table_file,
+    deliveries.table_file_version,
     deliveries.model_name,
     deliveries.model_version,
     deliveries.dataset,

@@ -5,6 +5,10 @@ models:
     columns:
       - name: source_file
         description: The file or relation that holds the row.
+      - name: table_file
+        description: In a large table on Trino or Spark, the path of the file that holds the row.
+      - name: table_file_version
+        description: What changes when that file is overwritten.
       - name: model_name
         description: The model.
       - name: model_version

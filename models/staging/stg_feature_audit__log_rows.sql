@@ -7,6 +7,7 @@
 {%- set shape = contribution_shape(layout) %}
 {%- set raw = value_shape(layout) %}
 {%- set has_native_times = columns.predicted_at and columns.predicted_at.kind in ['timestamp', 'zoned'] %}
+{%- set table_file = ['table_file', 'table_file_version'] if layout.source.has_table_files else [] %}
 {%- set class_remedy = '. With one for each of several classes, set feature_audit_task: multiclass' %}
 {%- set biases = {} %}
 {%- for column in layout.bias_columns %}{% do biases.update({'bias_' ~ loop.index: column}) %}{% endfor %}
@@ -18,6 +19,9 @@ with typed as (
         -- Puts the SQL that opens the log into the hash of this view, so that an edit there is scanned too.
         '{{ code_version([log]) }}' as source_version,
         feature_audit_file as source_file,
+        {% for column in table_file -%}
+            feature_audit_{{ column }} as {{ column }},
+        {% endfor -%}
         {{ layout.source.damage }} as damage,
         {{ read_id(columns.prediction_id) }} as prediction_id,
         {{ read_key(columns.model_name) }} as model_name,
@@ -148,7 +152,7 @@ with_values as (
 dated as (
 
     select
-        source_file,
+        {{ (['source_file'] + table_file) | join(', ') }},
         case when damage is null then prediction_id end as prediction_id,
         model_name,
         model_version,

@@ -14,17 +14,28 @@ with moments as (
 
 ),
 
+conventions as (
+
+    {% for convention in directions -%}
+        select '{{ convention }}' as convention
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+
+),
+
 -- Each outcome's totals as they would be under each convention.
 candidates as (
 
-    {% for convention, direction in directions.items() -%}
-        select
-            *,
-            '{{ convention }}' as convention,
-            ({{ direction }}) * ({{ directions[declared] }}) as turn
-        from moments
-        {{ 'union all' if not loop.last }}
-    {% endfor %}
+    select
+        moments.*,
+        conventions.convention,
+        ({{ directions[declared] }}) * case conventions.convention
+            {% for convention, direction in directions.items() -%}
+                when '{{ convention }}' then {{ direction }}
+            {% endfor -%}
+        end as turn
+    from moments
+    cross join conventions
 
 ),
 

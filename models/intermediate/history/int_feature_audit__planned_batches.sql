@@ -19,6 +19,26 @@ stored as (
 
 ),
 
+-- A table that is compacted or written anew has other files, and the same fingerprints.
+deliveries as (
+
+    select
+        model_name,
+        model_version,
+        dataset,
+        period_start,
+        slice_start,
+        stamp,
+        cast(sum(row_count) as bigint) as row_count,
+        sum(labelled_count) as labelled_count,
+        sum(row_digest) as row_digest,
+        min(first_predicted_at) as first_predicted_at,
+        max(last_delivered_at) as last_delivered_at
+    from {{ ref('stg_feature_audit__deliveries') }}
+    group by source_file, model_name, model_version, dataset, period_start, slice_start, stamp
+
+),
+
 delivered as (
 
     select
@@ -36,7 +56,7 @@ delivered as (
         sum({{ sum_of_hashes(['slice_start', 'stamp', 'row_count', 'row_digest']) }}) over (
             partition by model_name, model_version, dataset, period_start
         ) as period_digest
-    from {{ ref('stg_feature_audit__deliveries') }}
+    from deliveries
     group by model_name, model_version, dataset, period_start, slice_start
 
 ),

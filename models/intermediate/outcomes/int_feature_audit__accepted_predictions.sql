@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 with sums as (
 
     select * from {{ ref('int_feature_audit__current_sums') }}
