@@ -23,9 +23,10 @@ lint: .venv/.test .venv/.dashboard .venv/.benchmark
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint --processes 2 models tests
 
+# Pass pytest's options as ARGS="-k shape".
 test-snowflake: .venv/.fakesnow
 test-postgres test-snowflake test-trino test-spark: test-%: .venv/.test .venv/.%
-	$(BIN)/pytest integration_tests/engines --engine $*
+	$(BIN)/pytest integration_tests/engines --engine $* $(ARGS)
 
 benchmark: .venv/.benchmark
 	$(BIN)/python -m benchmarks.speed

@@ -61,6 +61,7 @@ def test_shape(shape, remote):
     assert_same_table(found.sort_values(keys), reference.helps_of(log)[[*keys, "help"]].sort_values(keys))
 
 
+@pytest.mark.lengthy
 def test_json_with_times_as_text_and_then_bad_rows(remote):
     times = ["2026-03-08 02:30:00", "2026-03-08T02:30:00.123Z", "2026-03-08T04:30:00+02:00", "1772937000"]
     log = remote.readable(LOG)
@@ -83,6 +84,7 @@ def test_json_with_times_as_text_and_then_bad_rows(remote):
     assert_same_table(remote.table("feature_score_history"), history, tolerance=0)
 
 
+@pytest.mark.lengthy
 def test_a_wrong_sign_is_refused(remote):
     log = logs.with_type(logs.signed(logs.simulated(4, 600), "true_label")).drop(columns="base_value")
     message = remote.refusal(

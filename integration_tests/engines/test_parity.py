@@ -91,6 +91,7 @@ def test_a_first_build_and_the_runs_after_it(engine, tmp_path):
     assert set(stored.batch_id) == set(plan.batch_id)
 
 
+@pytest.mark.lengthy
 @pytest.mark.only("trino", "spark")
 def test_history_of_format_1_opens_whole(remote, tmp_path):
     def deliver(log):
@@ -99,6 +100,7 @@ def test_history_of_format_1_opens_whole(remote, tmp_path):
     released.assert_format_1_opens_whole(remote, deliver, tmp_path / "old")
 
 
+@pytest.mark.lengthy
 def test_a_run_that_dies_while_appending_leaves_nothing_counted_twice(remote):
     def day(number):
         time = pd.Timestamp(2026, 1, number)

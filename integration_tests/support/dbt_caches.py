@@ -9,7 +9,7 @@ from dbt.context import providers
 from dbt_common.invocation import get_invocation_id
 from dbt_common.tests import enable_test_caching
 
-from feature_audit import dbt_memos
+from feature_audit import dbt_events, dbt_memos
 
 
 def remembered(function, key):
@@ -27,6 +27,7 @@ def remembered(function, key):
 def install():
     enable_test_caching()
     dbt_memos.install()
+    dbt_events.skip_debug()
     providers.args_to_dict = remembered(providers.args_to_dict, lambda flags: get_invocation_id())
     providers.wrapped_exports = remembered(providers.wrapped_exports, lambda node: node and node.unique_id)
     gc.set_threshold(100_000)

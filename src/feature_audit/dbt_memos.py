@@ -15,8 +15,6 @@ from dbt import compilation
 from dbt.artifacts.resources.v1.components import InjectedCTE
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.dataclass_schema import dbtClassMixin
-from dbt_common.events.base_types import BaseEvent
-from dbt_common.events.event_manager import EventManager
 
 # Several times what one run needs.
 _KEPT = 2_000
@@ -50,26 +48,6 @@ def install() -> None:
     parsedatetime.Constants = functools.cache(parsedatetime.Constants)
     # Each flag would read the source of every frame on the stack.
     BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")  # type: ignore[method-assign]
-    _skip_debug_events()
-
-
-def _skip_debug_events() -> None:
-    """No log is written, and of these events only the queries are watched."""
-    create, fire = BaseEvent.__init__, EventManager.fire_event
-
-    def is_wanted(event: BaseEvent) -> bool:
-        return event.level_tag() != "debug" or type(event).__name__ == "SQLQuery"
-
-    def create_wanted(event: BaseEvent, *arguments: Any, **keywords: Any) -> None:
-        if is_wanted(event):
-            create(event, *arguments, **keywords)
-
-    def fire_wanted(manager: EventManager, event: BaseEvent, *arguments: Any, **keywords: Any) -> None:
-        if is_wanted(event):
-            fire(manager, event, *arguments, **keywords)
-
-    BaseEvent.__init__ = create_wanted  # type: ignore[method-assign,assignment]
-    EventManager.fire_event = fire_wanted  # type: ignore[method-assign,assignment]
 
 
 def _once(inputs: object, work: Callable[[], Any]) -> Any:

@@ -30,7 +30,7 @@ from dbt.adapters.duckdb.connections import DuckDBConnectionManager  # noqa: E40
 from dbt.cli.main import dbtRunner  # noqa: E402
 from dbt.contracts.graph.manifest import Manifest  # noqa: E402
 
-from feature_audit import dbt_memos  # noqa: E402
+from feature_audit import dbt_events, dbt_memos  # noqa: E402
 
 
 class DbtError(Exception):
@@ -92,6 +92,7 @@ def build(project: str, database: str, variables: dict[str, Any]) -> list[dict[s
 
 def main() -> None:
     dbt_memos.install()
+    dbt_events.skip_debug()
     gc.freeze()
     tidy: Timer | None = None
     for line in sys.stdin:
