@@ -14,7 +14,7 @@
 
 {% macro query_column(sql) %}{{ return(query_rows(sql) | map('first') | list) }}{% endmacro %}
 
-{# The answer of `ask(subject)`, where it cannot change while this command runs. All models share `graph`. #}
+{# The answer of `ask(subject)`, shared by all models of this command. Ask about a view only once it is built, and edit no answer. #}
 {% macro asked_once(question, ask, subject) %}
     {% set key = ['feature_audit', invocation_id, question, subject] | join(' ') %}
     {% do graph.update({key: ask(subject)}) if is_reading() and key not in graph %}

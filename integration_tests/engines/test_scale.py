@@ -6,6 +6,7 @@ from support import logs
 from support.log_scans import queries_so_far, scans_since
 
 ROWS_A_DAY = 3000
+DELIVERIES = "stg_feature_audit__deliveries"
 
 
 def days(*numbers):
@@ -67,3 +68,20 @@ def test_the_maps_are_scanned_once_and_then_only_changed_days_are_read(engine, r
     """)
     expected = log.groupby([log.predicted_at.dt.day, log.label.map({0: "negative", 1: "positive"})]).size()
     assert stored.set_index(["day", "true_class"]).predictions.to_dict() == expected.to_dict()
+
+
+@pytest.mark.only("trino")
+def test_labels_that_are_swapped_in_by_renaming_a_column_are_seen(remote):
+    log = days(*range(1, 8))
+    relation = remote.load("log", logs.as_map_table(log))
+    remote.query(f"alter table {relation} rename column label to later_label")
+    remote.query(f"alter table {relation} add column label integer")
+
+    def labels():
+        remote.run("--select", "+stg_feature_audit__deliveries", relation=relation)
+        return remote.query(f"select sum(labelled_count) from {remote.name_of(DELIVERIES)}").iloc[0, 0]
+
+    assert labels() == 0
+    remote.query(f"alter table {relation} drop column label")
+    remote.query(f"alter table {relation} rename column later_label to label")
+    assert labels() == len(log)

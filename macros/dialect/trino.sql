@@ -116,17 +116,26 @@
     {{ return(columns) }}
 {% endmacro %}
 
-{# Iceberg never rewrites a file, and would ask the storage for each one's time. A materialized view passes for a table. #}
+{# Iceberg never overwrites a file, and would ask the storage for each one's time. #}
 {% macro trino__file_of_row(table) %}
-    {% set catalog, schema, name = name_parts(table) %}
-    {% set connector = query_column('select connector_name from system.metadata.catalogs where catalog_name = ' ~ text_literal(catalog)) | join %}
+    {% set connector = query_column(
+        'select connector_name from system.metadata.catalogs where catalog_name = ' ~ text_literal(name_parts(table)[0])
+    ) | join %}
     {% set version = {'hive': '"$file_modified_time"', 'iceberg': "''"}.get(connector) %}
-    {% set named = '(' ~ text_literals([catalog, schema, name]) | join(', ') ~ ')' %}
-    {{ return({'path': '"$path"', 'version': version} if version and query_rows(
-        'select 1 from ' ~ adapter.quote(catalog) ~ ".information_schema.tables where table_type = 'BASE TABLE' and "
-        ~ '(table_catalog, table_schema, table_name) = ' ~ named ~ ' except '
-        ~ 'select 1 from system.metadata.materialized_views where (catalog_name, schema_name, name) = ' ~ named
-    ) else none) }}
+    {{ return({'path': '"$path"', 'version': version} if version and reads_only_itself(table) else none) }}
+{% endmacro %}
+
+{# False for a view, materialized or not, and for a table that its catalog redirects to another. #}
+{% macro reads_only_itself(table) %}
+    {% set catalog, schema, name = name_parts(table) %}
+    {% set inputs = fromjson(query_column('explain (type io) select 1 from ' ~ table)[0]).inputTableColumnInfos %}
+    {{ return(
+        inputs | map(attribute='table') | list == [{'catalog': catalog, 'schemaTable': {'schema': schema, 'table': name}}]
+        and not query_rows(
+            'select 1 from system.metadata.materialized_views where catalog_name = ' ~ text_literal(catalog)
+            ~ ' and schema_name = ' ~ text_literal(schema) ~ ' and name = ' ~ text_literal(name)
+        )
+    ) }}
 {% endmacro %}
 
 {# The catalog, schema and name of a relation, of which a user may leave out the first two. #}

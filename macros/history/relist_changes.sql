@@ -21,10 +21,16 @@
 {% endmacro %}
 
 
-{# Each [slice_start, is_changed], in order and with NULL first. It reads the time in new files, and no column of the others. #}
+{#
+    Each [slice_start, is_changed], in order and with NULL first. Or nothing, if no slice is known to be unchanged.
+    It reads the time in new files, and no column of the others.
+#}
 {% macro slices_by_files(log_rows, is_current) %}
     {% set compared %}
-        select case when listed.table_file is null then logged.table_file end, listed.slice_start, {{ any_true('logged.table_file is null') }}
+        select
+            case when listed.table_file is null then logged.table_file end as new_file,
+            listed.slice_start,
+            {{ any_true('logged.table_file is null') }} as has_lost_a_file
         from (
             select table_file, {{ to_text('table_file_version') }} as table_file_version, count(*) as row_count
             from {{ log_rows }}
@@ -39,14 +45,18 @@
         group by 1, 2
     {% endset %}
     {% set new_files, slices = [], {} %}
-    {% for new_file, slice_start, is_changed in query_rows(compared) %}
-        {% do slices.update({slice_start: is_changed}) if new_file is none else new_files.append(new_file) %}
+    {% for new_file, slice_start, has_lost_a_file in query_rows(compared) %}
+        {% do slices.update({slice_start: has_lost_a_file}) if new_file is none else new_files.append(new_file) %}
     {% endfor %}
+    {% do return([]) if false not in slices.values() %}
 
-    {% for paths in (new_files | batch(1000) if false in slices.values() else []) %}
-        {% for slice_start in query_column(
-            'select distinct slice_start from ' ~ log_rows ~ ' where table_file in (' ~ text_literals(paths) | join(', ') ~ ')'
+    {% for paths in new_files | batch(1000) %}
+        {% set found = query_rows(
+            'select distinct table_file, slice_start from ' ~ log_rows ~ ' where table_file in (' ~ text_literals(paths) | join(', ') ~ ')'
         ) %}
+        {# A compaction has just moved some rows, to a file that is not known yet. #}
+        {% do return([]) if found | map('first') | unique(case_sensitive=true) | list | length < paths | length %}
+        {% for _, slice_start in found %}
             {% do slices.update({slice_start: true}) %}
         {% endfor %}
     {% endfor %}

@@ -1,15 +1,23 @@
 {{ materialized_as('table') }}
 
+{%- set log = ref('base_feature_audit__log') %}
 {%- set log_rows = ref('stg_feature_audit__log_rows') %}
 {%- set files = ref('base_feature_audit__file_layouts') if setting('relation') is none and target.type == 'duckdb' else none %}
 {%- set is_long = has_long_rows(log_rows) %}
 {%- set class_key = ['explained_class'] if task_name() == 'multiclass' else [] %}
+{%- set is_small_relation = not files and query_column(
+    'select count(*) <= ' ~ checksummed_rows() ~ ' from (select 1 from ' ~ log_rows ~ ' limit ' ~ (checksummed_rows() + 1) ~ ') as head'
+) == [true] %}
+{%- set by_table_file = not is_small_relation and 'table_file' in describe_columns(log_rows) | map(attribute='name') %}
 
 {#- What was listed before still holds while its file, this SQL and the labels kept apart are all unchanged. #}
 {%- set labels_digest = 'select ' ~ to_text(sum_of_hashes([
     'prediction_id', 'slice_start', 'label', 'problem', 'probability', 'prediction', 'prediction_problem',
 ])) ~ ' from ' ~ ref('base_feature_audit__labels') %}
-{%- set listing_version = code_version([log_rows], query_column(labels_digest) if files and has_labels_apart() else []) %}
+{#- A column can take another's name with no change to a table's files. #}
+{%- set listing_version = code_version(
+    [log_rows], query_column(labels_digest) if files and has_labels_apart() else describe_columns(log) if by_table_file else []
+) %}
 {%- set still_valid %}
     select * from {{ this }}
     where listing_version = '{{ listing_version }}' and stamp in (select files.file_stamp from {{ files }} as files)
@@ -19,14 +27,10 @@
     'select source_file from ' ~ files ~ ' where file_stamp not in (select stamp from (' ~ still_valid ~ ') as listed)'
 )) if is_incremental_listing %}
 
-{%- set is_small_relation = not files and query_column(
-    'select count(*) <= ' ~ checksummed_rows() ~ ' from (select 1 from ' ~ log_rows ~ ' limit ' ~ (checksummed_rows() + 1) ~ ') as head'
-) == [true] %}
 {#- Another pass for repeated ids costs little, except in text. #}
 {%- set counts_ids = files and not is_long and query_rows(
     'select 1 from ' ~ files ~ " where holds = 'log' and format != 'parquet' limit 1"
 ) %}
-{%- set by_table_file = not is_small_relation and 'table_file' in describe_columns(log_rows) | map(attribute='name') %}
 {%- set changes = relist_changes(log_rows, listing_version, by_table_file) if not files and not is_small_relation %}
 
 with log_rows as (
@@ -82,7 +86,8 @@ deliveries as (
         {%- else -%}
             case
                 when count(loaded_at) = count(*) then 'loaded_at'
-                else {{ 'table_file || ' ~ to_text('table_file_version') if by_table_file else text_literal(invocation_id) }}
+                else {{ "table_file || '" ~ listing_version ~ "' || " ~ to_text('table_file_version')
+                    if by_table_file else text_literal(invocation_id) }}
             end
         {%- endif %} as relation_stamp
     from log_rows

@@ -19,7 +19,7 @@ stored as (
 
 ),
 
--- A table that is compacted or written anew has other files, and the same fingerprints.
+-- With loaded_at, a table that is compacted or written anew keeps its fingerprints, whatever its files.
 deliveries as (
 
     select
