@@ -14,11 +14,15 @@
 
 {% macro query_column(sql) %}{{ return(query_rows(sql) | map('first') | list) }}{% endmacro %}
 
-{# The answer of `ask(subject)`, shared by all models of this command. Ask about a view only once it is built, and edit no answer. #}
+{#
+    The answer of `ask(subject)`, shared by all models of this command. Ask about a view only once it is built, and edit no
+    answer. DuckDB is asked each time, since `feature-audit` keeps the SQL of a model that it saw ask nothing.
+#}
 {% macro asked_once(question, ask, subject) %}
+    {% do return(ask(subject)) if not is_reading() or target.type == 'duckdb' %}
     {% set key = ['feature_audit', invocation_id, question, subject] | join(' ') %}
-    {% do graph.update({key: ask(subject)}) if is_reading() and key not in graph %}
-    {{ return(graph[key] if is_reading() else ask(subject)) }}
+    {% do graph.update({key: ask(subject)}) if key not in graph %}
+    {{ return(graph[key]) }}
 {% endmacro %}
 
 {% macro run_time() %}cast({{ time_literal(run_started_at.strftime('%Y-%m-%d %H:%M:%S.%f')) }} as {{ utc_type() }}){% endmacro %}
